@@ -28,6 +28,7 @@ class Record(metaclass=RecordClass):
     _handle: Any
     _library: ClassVar[Library]
     _record: ClassVar[RecordDescription]
+    _title: ClassVar[str]
     _parameters: ClassVar[Parameters]
     _new: ClassVar[Call]
 
@@ -37,14 +38,14 @@ class Record(metaclass=RecordClass):
     @classmethod
     def from_bytes(cls, data: bytes | bytearray | memoryview, *, raw: bool = False) -> Self:
         """Checks the header, unless `raw` says that there is none, and every length, range and subgroup."""
-        return cls._checked(buffer_of(data, f"`data` of {cls._title()}.from_bytes"), raw, cls._title())
+        return cls._checked(buffer_of(data, f"`data` of {cls._title}.from_bytes"), raw, cls._title)
 
     @classmethod
     def from_bytes_many(
         cls, encodings: Iterable[bytes | bytearray | memoryview], *, raw: bool = False
     ) -> list[Self]:
         """As `from_bytes` of each, but all their elements are checked in one batch, which is faster."""
-        where = f"`encodings` of {cls._title()}.from_bytes_many"
+        where = f"`encodings` of {cls._title}.from_bytes_many"
         if isinstance(encodings, str | bytes | bytearray | memoryview) or not isinstance(encodings, Iterable):
             raise mistyped(where, "a list of bytes", encodings)
         views = [buffer_of(each, f"item {index} of {where}") for index, each in enumerate(encodings)]
@@ -55,8 +56,8 @@ class Record(metaclass=RecordClass):
             status = decode(out, ffi.new("pairc_bytes[]", items), len(views))
         # A batch does not tell which record it refused.
         for index, view in enumerate(views if status else ()):
-            cls._checked(view, raw, f"{cls._title()}, item {index}")
-        cls._library.check(status, cls._title())
+            cls._checked(view, raw, f"{cls._title}, item {index}")
+        cls._library.check(status, cls._title)
         return [cls._holding(cls._library.own(pointer)) for pointer in out]
 
     def to_bytes(self, *, raw: bool = False) -> bytes:
@@ -66,7 +67,7 @@ class Record(metaclass=RecordClass):
         # BytesIO hands its buffer over, where `bytes(bytearray)` would copy it.
         stream = io.BytesIO(bytes(size))
         with stream.getbuffer() as view, ffi.from_buffer(view) as target:
-            self._library.check(encode(target, size, self._handle), self._title())
+            self._library.check(encode(target, size, self._handle), self._title)
         return stream.getvalue()
 
     def __bytes__(self) -> bytes:
@@ -81,17 +82,13 @@ class Record(metaclass=RecordClass):
         return hash(bytes(self))
 
     def __repr__(self) -> str:
-        return f"<{self._title()}: {'secret' if self._record.secret else f'{self._size(False)} bytes'}>"
+        return f"<{self._title}: {'secret' if self._record.secret else f'{self._size(False)} bytes'}>"
 
     def __copy__(self) -> Self:
         return self._holding(self._handle)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.__copy__()
-
-    @classmethod
-    def _title(cls) -> str:
-        return f"{cls._library.description.name}.{cls._record.name}"
 
     @classmethod
     def _function(cls, name: str, *parameters: str, result: str = "int") -> Any:
@@ -125,7 +122,7 @@ class Record(metaclass=RecordClass):
     @classmethod
     def _copy_of(cls, pointer: Any) -> Any:
         out = ffi.new("void **")
-        cls._library.check(cls._function("copy", POINTER, POINTER)(out, pointer), cls._title())
+        cls._library.check(cls._function("copy", POINTER, POINTER)(out, pointer), cls._title)
         return cls._library.own(out[0])
 
     def _size(self, raw: bool) -> int:
@@ -152,7 +149,7 @@ class Key(Record):
         It also hashes the `attributes`, the names in the `policy` and the numbers of so many `rows`,
         where an algorithm that takes this key would. Other names still work, at the usual speed.
         """
-        library, subject = self._library, f"{self._title()}.prepare"
+        library, subject = self._library, f"{self._title}.prepare"
         budget = (
             library.description.default_budget
             if budget is None
@@ -164,7 +161,7 @@ class Key(Record):
         # place of the original, which lives on for as long as a call or a token holds it.
         handle = self._copy_of(self._handle)
         library.check(
-            self._function("prepare_for", POINTER, POINTER, "size_t")(handle, plan, budget), self._title()
+            self._function("prepare_for", POINTER, POINTER, "size_t")(handle, plan, budget), self._title
         )
         self._handle = handle
         return self
@@ -189,18 +186,18 @@ class RecordCodec(Codec):
         wanted = self.kind
         if not isinstance(value, Record):
             hint = f" (see {wanted.__name__}.from_bytes)" if isinstance(value, bytes | bytearray) else ""
-            raise mistyped(where, wanted._title() + hint, value)
+            raise mistyped(where, wanted._title + hint, value)
         if value._record is wanted._record:
             return value
         if value._record.header == wanted._record.header:
             # Another build of the same scheme stores the same bytes, but may lay its memory out otherwise.
             return wanted.from_bytes(bytes(value))
         ours, theirs = (each._library.description.curve for each in (wanted, value))
-        if value._title() != wanted._title():
-            raise TypeError(f"{where} must be {wanted._title()}, not {value._title()}")
+        if value._title != wanted._title:
+            raise TypeError(f"{where} must be {wanted._title}, not {value._title}")
         if ours != theirs:
-            raise TypeError(f"{where} must be {wanted._title()} on {ours}, not on {theirs}")
-        raise TypeError(f"{where} is the {wanted._title()} of another version of the spec")
+            raise TypeError(f"{where} must be {wanted._title} on {ours}, not on {theirs}")
+        raise TypeError(f"{where} is the {wanted._title} of another version of the spec")
 
     def lower(self, value: Any, kept: Kept, where: str) -> Any:
         handle = self.native(value, where)._handle
@@ -233,6 +230,7 @@ def record_class(name: str, record: RecordDescription, codecs: Codecs) -> type[R
         "__signature__": parameters.signature,
         "_library": library,
         "_record": record,
+        "_title": title,
         "_parameters": parameters,
     }
     kind: Any = RecordClass(name, tuple(bases) or (Record,), members)
