@@ -12,11 +12,15 @@
 #define IMPORTED_AT_ONCE 16
 #define PREFETCHED_TERMS 16
 #define SAMPLED_TERMS 8
+#define MOST_WHOLE_BITS (64 * PART_LIMBS - WIDEST_DIGIT)
+/* In additions. A bucket takes two at the end and its first term none, but it misses the cache. */
+#define BUCKET_COST 2
 
 typedef struct {
     const pairc_term **terms;
     size_t count;
     size_t width, sets; /* a set has a bucket for each magnitude from 1 to 2^(width - 1) */
+    size_t whole_bits;  /* exponents that fit in these, with a sign, are not split */
     buckets buckets;
 } bucket_sum;
 
@@ -35,14 +39,51 @@ static size_t part_length_var(const word *part) {
     return length;
 }
 
-/* The width with the fewest additions, judged by the lengths of a few of the exponents. A bucket
- * takes two at the end, but its first term takes none. */
+/* As the first part alone. False if it takes more than these bits. */
+static bool keep_whole_var(split_scalar *out, const pairc_term *term, size_t bits) {
+    word k[MOST_LIMBS + PART_LIMBS] = {0};
+    number_to_integer(k, term->exponent->opaque, &zr_modulus);
+    memset(out, 0, sizeof *out);
+    memcpy(out->part[0], k, sizeof out->part[0]);
+    if (term->inverted) limbs_subtract(out->part[0], (word[PART_LIMBS]){0}, k, PART_LIMBS);
+    return limbs_are_zero(k + PART_LIMBS, MOST_LIMBS) && !(k[PART_LIMBS - 1] >> 63) &&
+           part_length_var(k) <= bits;
+}
+
+static void split_exponent_var(split_scalar *out, const group *g, const bucket_sum *sum,
+                               const pairc_term *term) {
+    if (sum->whole_bits && keep_whole_var(out, term, sum->whole_bits)) return;
+    pairc_zr exponent = *term->exponent;
+    if (term->inverted) zr_subtract(&exponent, &(pairc_zr){{0}}, &exponent);
+    split(out, &exponent, g->lattice);
+}
+
+static const pairc_term *sampled(const bucket_sum *sum, size_t i) {
+    size_t stride = sum->count / SAMPLED_TERMS;
+    return sum->terms[i * stride + i % stride];
+}
+
+/* On some curves each part of an exponent of half the length is as long as that of any other. */
+static size_t best_whole_bits_var(const group *g, const bucket_sum *sum) {
+    size_t best = 0;
+    for (size_t i = 0; i < SAMPLED_TERMS; i++) {
+        split_scalar whole, parts;
+        if (!keep_whole_var(&whole, sampled(sum, i), MOST_WHOLE_BITS)) continue;
+        split(&parts, sampled(sum, i)->exponent, g->lattice);
+        size_t length = part_length_var(whole.part[0]), total = 0;
+        for (size_t part = 0; part < g->lattice->dimensions; part++)
+            total += part_length_var(parts.part[part]);
+        if (length > best && 4 * length < 3 * total) best = length;
+    }
+    return best;
+}
+
+/* The width with the fewest additions, judged by the lengths of a few of the exponents. */
 static size_t best_width_var(const group *g, const bucket_sum *sum) {
     size_t digits[WIDEST_DIGIT + 1] = {0}, longest = 0, best = 0;
-    size_t stride = sum->count / SAMPLED_TERMS;
     for (size_t i = 0; i < SAMPLED_TERMS; i++) {
         split_scalar parts;
-        split(&parts, sum->terms[i * stride + i % stride]->exponent, g->lattice);
+        split_exponent_var(&parts, g, sum, sampled(sum, i));
         for (size_t part = 0; part < g->lattice->dimensions; part++) {
             size_t length = part_length_var(parts.part[part]);
             if (length > longest) longest = length;
@@ -53,7 +94,7 @@ static size_t best_width_var(const group *g, const bucket_sum *sum) {
     uint64_t least = UINT64_MAX;
     for (size_t width = 2; width <= WIDEST_DIGIT; width++) {
         uint64_t additions = (uint64_t)digits[width] * sum->count / SAMPLED_TERMS +
-                             ((uint64_t)digit_count(longest, width) << (width - 1));
+                             ((uint64_t)BUCKET_COST * digit_count(longest, width) << (width - 1));
         if (additions < least) least = additions, best = width;
     }
     return best;
@@ -66,19 +107,13 @@ static inline void add_digit_var(bucket_sum *sum, size_t set, signed_digit digit
                           digit.negative & 1);
 }
 
-static void split_exponent(split_scalar *out, const group *g, const pairc_term *term) {
-    pairc_zr exponent = *term->exponent;
-    if (term->inverted) zr_subtract(&exponent, &(pairc_zr){{0}}, &exponent);
-    split(out, &exponent, g->lattice);
-}
-
 static void add_shifted_terms_var(const group *g, bucket_sum *sum) {
     size_t words = sum->buckets.words, windows = digit_count(g->lattice->bits, sum->width);
     for (size_t i = 0; i < sum->count; i++) {
         const word *copy = ((const shifted_point *)sum->terms[i]->shifts)->copies;
         split_scalar exponent;
         prefetch(copy, g->lattice->dimensions * windows * words);
-        split_exponent(&exponent, g, sum->terms[i]);
+        split_exponent_var(&exponent, g, sum, sum->terms[i]);
         for (size_t part = 0; part < g->lattice->dimensions; part++)
             for (size_t window = 0; window < windows; window++, copy += words)
                 add_digit_var(sum, 0, digit_at(exponent.part[part], window, sum->width), copy);
@@ -125,7 +160,7 @@ static pairc_status add_terms_var(pairc_arena *arena, const group *g, bucket_sum
         import_bases(g, bases, canonical, sum->terms + done, n);
         for (size_t i = 0; i < n; i++) {
             split_scalar exponent;
-            split_exponent(&exponent, g, sum->terms[done + i]);
+            split_exponent_var(&exponent, g, sum, sum->terms[done + i]);
             for (size_t part = 0; part < g->lattice->dimensions; part++) {
                 memcpy(exponents[part * n + i], exponent.part[part], sizeof *exponents);
                 if (part >= parts && !limbs_are_zero(exponent.part[part], PART_LIMBS))
@@ -179,8 +214,10 @@ static void join_buckets_var(const group *g, word *total, const bucket_sum *sum)
 static pairc_status sum_in_buckets_var(pairc_arena *arena, const group *g, word *total,
                                        const pairc_term **terms, size_t count, size_t shifted_by) {
     bucket_sum sum = {.terms = terms, .count = count};
+    if (!shifted_by) sum.whole_bits = best_whole_bits_var(g, &sum);
+    size_t bits = sum.whole_bits > g->lattice->bits ? sum.whole_bits : g->lattice->bits;
     sum.width = shifted_by ? shifted_by : best_width_var(g, &sum);
-    sum.sets = shifted_by ? 1 : digit_count(g->lattice->bits, sum.width);
+    sum.sets = shifted_by ? 1 : digit_count(bits, sum.width);
     PAIRC_TRY(open_buckets(arena, &sum.buckets, g, sum.sets << (sum.width - 1)));
     if (shifted_by)
         add_shifted_terms_var(g, &sum);

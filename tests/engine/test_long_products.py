@@ -47,6 +47,19 @@ def test_edge_scalars(sums, rng):
     sums.check([(logs[i % 3], exponent) for i, exponent in enumerate(edges)])
 
 
+@pytest.mark.parametrize("bits", [100, 128, 174, 176])
+def test_short_scalars_among_others(sums, bits, rng):
+    """They may stay whole, and then set the number of windows."""
+    exponents = [rng.getrandbits(bits) for _ in range(LENGTH)]
+    exponents[1:6] = [2**bits - 1, 2**bits, 2 ** (bits + 20), -(2**bits), rng.randrange(sums.r)]
+    pairs = [(rng.randrange(1, 9), exponent) for exponent in exponents]
+    terms, signs = sums.terms(pairs), [rng.choice((1, -1)) for _ in pairs]
+    for term, sign in zip(terms, signs, strict=True):
+        term.inverted = sign < 0
+    total = sum(sign * log * exponent for sign, (log, exponent) in zip(signs, pairs, strict=True))
+    assert sums.group.products(terms) == [sums.group.power(total)]
+
+
 def test_equal_opposite_and_trivial_points_meet_in_buckets(sums, rng):
     """With one exponent the bases meet in the buckets, and with small ones the buckets' sums meet later."""
     k, eigenvalue = rng.randrange(sums.r), sums.split.eigenvalue

@@ -11,7 +11,7 @@ from pairc.ir.types import G1, G2, GT, Group
 
 _LEAST_SHIFTED, _LEAST_SECRET = 8, 64
 _LEAST_BUCKETED = {G1: 16, G2: 8, GT: 32}
-_WIDEST_DIGIT = 16
+_WIDEST_DIGIT, _BUCKET_COST = 16, 2
 _WORDS_IN_LANES = 8
 _LINE_BYTES = 64
 
@@ -100,7 +100,8 @@ def _additions(lengths: Mapping[int, int], part_bits: int, shifted_by: int) -> f
         least = digits(shifted_by) + min(1 << shifted_by - 1, 2 * digits(shifted_by))
     else:
         longest = min(max(lengths), part_bits)
-        least = min(digits(w) + (_ceiling(longest, w) << w - 1) for w in range(2, _WIDEST_DIGIT + 1))
+        buckets = {width: _ceiling(longest, width) << width - 1 for width in range(2, _WIDEST_DIGIT + 1)}
+        least = min(digits(width) + _BUCKET_COST * count for width, count in buckets.items())
     return least + _ADDITIONS_FOR_A_TERM * sum(lengths.values())
 
 
