@@ -18,14 +18,6 @@
 /* Where digit i of a product is. The top one comes first, so that the second half starts at R. */
 #define WIDE(i) (((i) + 1) % (2 * DIGITS) * LANES)
 
-TARGETED INLINE lanes all(double a) { return _mm256_set1_pd(a); }
-
-TARGETED INLINE lanes add_multiple(lanes sum, lanes a, int scale) {
-    return scale == 1    ? add(sum, a)
-           : scale == -1 ? subtract(sum, a)
-                         : plus_product(sum, a, all(scale));
-}
-
 /* add_product with b in memory, where its load stands in for a copy of the high half. Left to
  * itself GCC keeps b in a register and spills the sums, and clang takes one column at a time. */
 TARGETED INLINE wide add_stored_product(wide w, lanes a, const word *b) {

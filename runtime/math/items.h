@@ -136,15 +136,17 @@ static pairc_mask invert_lanes(word *block) {
     return is_unit;
 }
 
-/* Montgomery's trick, on at least one block. False, with no inverses, if any lane is 0. */
+/* Montgomery's trick, on at least one block. False, with no inverses, if any lane is 0. On limbs,
+ * what goes in and comes out may be up to 2p. */
 static pairc_mask invert_blocks(word *inverses, const word *a, size_t count) {
     size_t words = in_lanes()->words;
-    kernel *multiply = in_lanes()->kernels[FP_MUL];
+    kernel *multiply = in_lanes()->kernels[FP_MUL_IN_CHAIN];
     /* Each block first holds the product of those before it, and block 0 the product of all. */
     memcpy(inverses + (count > 1) * words, a, words * sizeof *a);
     for (size_t i = 1; i < count; i++)
         multiply(inverses + (i + 1 < count ? i + 1 : 0) * words, inverses + i * words,
                  a + i * words, 1);
+    if (in_lanes()->items == 1) run_blocks(FP_MUL, inverses, inverses, in_lanes()->one, 1);
     pairc_mask is_unit = invert_lanes(inverses);
     for (size_t i = count; --i;) {
         multiply(inverses + i * words, inverses + i * words, inverses, 1);

@@ -15,6 +15,16 @@ TARGETED INLINE lanes fold(lanes a, size_t s) {
 
 TARGETED INLINE wide begin(size_t s) { return (wide){load(per_lane[START] + s), zeros()}; }
 
+TARGETED INLINE wide first_product(lanes a, lanes b, size_t s) {
+    lanes start = begin(s).high, high = plus_product(start, a, b);
+    return (wide){high, plus_product(subtract(start, high), a, b)};
+}
+
+TARGETED INLINE wide subtract_product(wide w, lanes a, lanes b) {
+    lanes high = minus_product(w.high, a, b);
+    return (wide){high, add(w.low, minus_product(subtract(w.high, high), a, b))};
+}
+
 TARGETED INLINE wide carry(wide w) {
     lanes high = add(w.high, w.low);
     return (wide){high, add(w.low, subtract(w.high, high))};

@@ -22,6 +22,12 @@ TARGETED INLINE lanes times(lanes a, word scale) {
     return scale == 2 ? add(a, a) : multiply(a, broadcast(&scale));
 }
 
+TARGETED INLINE lanes add_multiple(lanes sum, lanes a, int scale) {
+    word magnitude = (word)(scale < 0 ? -scale : scale);
+    if (magnitude > 1) a = times(a, magnitude);
+    return scale < 0 ? subtract(sum, a) : add(sum, a);
+}
+
 TARGETED INLINE lanes moduli(size_t s, word scale) {
     return times(load(per_lane[MODULUS] + s), scale);
 }
@@ -34,6 +40,10 @@ TARGETED INLINE wide begin(size_t s) { return (wide){zeros(), load(per_lane[STAR
 
 TARGETED INLINE wide add_product(wide w, lanes a, lanes b) {
     return (wide){add_high_product(w.high, a, b), add_low_product(w.low, a, b)};
+}
+
+TARGETED INLINE wide first_product(lanes a, lanes b, size_t s) {
+    return add_product(begin(s), a, b);
 }
 
 /* The low half has room for thousands of products. */

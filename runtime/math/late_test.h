@@ -50,7 +50,7 @@ static pairc_status close_walks(pairc_arena *arena, walks *w) {
         if (w->is_affine)
             PAIRC_TRY(affine_step(w, closing_steps[i]));
         else
-            projective_step(w, closing_steps[i]);
+            projective_step(w, closing_steps[i], 0, w->count);
     }
     word *ends = take(arena, w->count, LEFT.normal_size);
     if (!ends) return PAIRC_NO_MEMORY;

@@ -43,7 +43,7 @@ static pairc_status trace_lines(pairc_arena *arena, const miller_loop *loop, wor
     PAIRC_TRY(open_walks(arena, &w, loop, ones, 1, false));
     add_walk(&w, canonical);
     for (size_t step = 0; step < MILLER_STEPS; step++, lines = at(lines, 3 * own)) {
-        projective_step(&w, miller_steps[step]);
+        projective_step(&w, miller_steps[step], 0, 1);
         copy(lines, latest_line(&w, 0), own);
         gather(at(lines, own), at(latest_line(&w, 0), own), own, FQ_SIZE, 2);
     }

@@ -31,6 +31,15 @@ INLINE word multiply_add(word a, word b, word c, word *carry) {
     *carry = (word)(sum >> 64);
     return (word)sum;
 }
+
+/* The low word of *carry plus each a[j] b[j stride], whose high word becomes the carry. It must fit
+ * in two. GCC keeps this in registers, which it does not for a chain of multiply_add. */
+INLINE word add_column(word *carry, const word *a, const word *b, size_t stride, size_t count) {
+    double_word sum = *carry;
+    UNROLLED for (size_t j = 0; j < count; j++) sum += (double_word)a[j] * b[j * stride];
+    *carry = (word)(sum >> 64);
+    return (word)sum;
+}
 #else
 #define HAVE_INT128 0
 
@@ -41,6 +50,18 @@ static inline word multiply_add(word a, word b, word c, word *carry) {
     word upper = a1 * b0 + (uint32_t)middle + (*carry >> 32);
     *carry = a1 * b1 + (middle >> 32) + (upper >> 32);
     return upper << 32 | (uint32_t)low;
+}
+
+static inline word add_column(word *carry, const word *a, const word *b, size_t stride,
+                              size_t count) {
+    word low = *carry;
+    *carry = 0;
+    for (size_t j = 0; j < count; j++) {
+        word high = 0;
+        low = multiply_add(a[j], b[j * stride], low, &high);
+        *carry += high;
+    }
+    return low;
 }
 #endif
 

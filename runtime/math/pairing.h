@@ -96,6 +96,9 @@ static void multiply_by_monic(word *f, const miller_work *work, size_t index, co
     run(work->walks.loop->monic_mul, f, f, value, 1);
 }
 
+/* That step together, so that their lines are still in the first cache when they are used. */
+#define CACHED_WALKS 4
+
 static pairc_status multiply_by_walks(word *f, miller_work *work, miller_step step,
                                       const word *one) {
     walks *w = &work->walks;
@@ -105,8 +108,8 @@ static pairc_status multiply_by_walks(word *f, miller_work *work, miller_step st
         for (size_t i = 0; i < w->count; i++) multiply_by_monic(f, work, i, latest_line(w, i));
         return PAIRC_OK;
     }
-    projective_step(w, step);
     for (size_t i = 0; i < w->count; i++) {
+        if (i % CACHED_WALKS == 0) projective_step(w, step, i, smaller(CACHED_WALKS, w->count - i));
         move_if(latest_line(w, i), one, terms_size(w->loop), work->is_trivial[i]);
         run(w->loop->line_mul, f, f, latest_line(w, i), 1);
     }

@@ -51,11 +51,20 @@ TARGETED INLINE lanes load(const word *in) {
 }
 
 TARGETED INLINE void store(word *out, lanes a) {
+    WHOLE(a);
     _mm256_storeu_si256((__m256i *)out, _mm256_castpd_si256(a));
 }
 
 TARGETED INLINE lanes broadcast(const word *in) {
     return _mm256_castsi256_pd(_mm256_set1_epi64x((long long)*in));
+}
+
+TARGETED INLINE lanes all(double a) { return _mm256_set1_pd(a); }
+
+TARGETED INLINE lanes add_multiple(lanes sum, lanes a, int scale) {
+    return scale == 1    ? add(sum, a)
+           : scale == -1 ? subtract(sum, a)
+                         : plus_product(sum, a, all(scale));
 }
 
 TARGETED INLINE lanes times(lanes a, int scale) {

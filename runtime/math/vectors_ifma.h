@@ -12,13 +12,17 @@
 typedef __m512i lanes;
 
 TARGETED INLINE lanes load(const word *in) { return _mm512_loadu_si512(in); }
-TARGETED INLINE void store(word *out, lanes a) { _mm512_storeu_si512(out, a); }
 TARGETED INLINE lanes broadcast(const word *in) { return _mm512_set1_epi64((long long)*in); }
 TARGETED INLINE lanes zeros(void) { return _mm512_setzero_si512(); }
 TARGETED INLINE lanes add(lanes a, lanes b) { return _mm512_add_epi64(a, b); }
 TARGETED INLINE lanes subtract(lanes a, lanes b) { return _mm512_sub_epi64(a, b); }
 TARGETED INLINE lanes multiply(lanes a, lanes b) { return _mm512_mullo_epi64(a, b); }
 TARGETED INLINE lanes shift_right(lanes a, unsigned bits) { return _mm512_srli_epi64(a, bits); }
+
+TARGETED INLINE void store(word *out, lanes a) {
+    WHOLE(a);
+    _mm512_storeu_si512(out, a);
+}
 
 TARGETED INLINE lanes low_bits(lanes a, unsigned bits) {
     return _mm512_and_si512(a, _mm512_set1_epi64((1LL << bits) - 1));

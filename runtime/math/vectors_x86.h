@@ -11,6 +11,9 @@
 /* %0 is the result, in AT&T's syntax and under -masm=intel. */
 #define THREE_OPERANDS " {%2, %1, %0|%0, %1, %2}"
 
+/* GCC would turn a loop that copies vectors into stores of 16 bytes, which stall the next load. */
+#define WHOLE(vector) __asm__("" : "+v"(vector))
+
 /* Rounds to nearest, and masks every exception. It also raises every flag: on some Intel processors
  * the time of VPMADD52 and VPMULLQ otherwise depends on their operands ("MXCSR Configuration
  * Dependent Timing"). */

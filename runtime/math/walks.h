@@ -69,17 +69,19 @@ static void find_addend(word *out, const walks *w, size_t index, miller_step ste
     copy(out, point, g->normal_size);
 }
 
-static void projective_step(walks *w, miller_step step) {
+/* Of `count` walks, from `first` on. */
+static void projective_step(walks *w, miller_step step, size_t first, size_t count) {
+    size_t other = 2 * other_size(w->loop), both = other + 2 * own_size(w->loop);
+    word *states = at(w->states, first * w->state_size), *others = at(w->others, first * other);
     if (!step.sign) {
-        run(w->loop->line_double, w->states, w->states, w->others, w->count);
+        run(w->loop->line_double, states, states, others, count);
         return;
     }
-    size_t other = 2 * other_size(w->loop), both = other + 2 * own_size(w->loop);
-    for (size_t i = 0; i < w->count; i++) {
-        copy(at(w->operands, both * i), at(w->others, other * i), other);
-        find_addend(at(w->operands, both * i + other), w, i, step);
+    for (size_t i = 0; i < count; i++) {
+        copy(at(w->operands, both * i), at(others, other * i), other);
+        find_addend(at(w->operands, both * i + other), w, first + i, step);
     }
-    run(w->loop->line_add, w->states, w->states, w->operands, w->count);
+    run(w->loop->line_add, states, states, w->operands, count);
 }
 
 /* No walk of a point of order r meets a denominator of 0, and one that does spoils no other's

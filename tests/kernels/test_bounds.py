@@ -16,6 +16,7 @@ from pairc.kernels.backends.limbs import Limbs
 from pairc.kernels.formulas.cyclotomic import ON_LIMBS_ONLY
 from pairc.kernels.kernel import operand, trace
 from pairc.kernels.tower import Tower
+from pairc.kernels.vector_sources import vector_sources
 from support.engines import NATIVE, VARIANTS, aligned, each_engine, library, struct
 
 IN_LANES = [name for name, backend in kernels.BACKENDS.items() if backend.lanes]
@@ -30,7 +31,7 @@ def traced(curve, karatsuba=True):
 
 
 class OnLimbs:
-    """A pool holds elements as (bytes, value); a kernel's operands are drawn from one pool."""
+    """A pool holds elements as (bytes, value); each operand is drawn from one pool."""
 
     def __init__(self, curve):
         self.p, self.size, self.slack = curve.p, 8 * Limbs(curve.p).count, Limbs(curve.p).slack
@@ -45,8 +46,8 @@ class OnLimbs:
         yield [self.element(x) for x in (1, all_ones)]
         yield [self.element(rng.randrange(self.p)) for _ in range(2)]
 
-    def slack_pools(self, slack):
-        return [[self.element(x) for x in (self.p, slack * self.p - 1)]] if self.slack(slack) > 1 else []
+    def slack_pool(self, slack):
+        return [self.element(x) for x in ((self.slack(slack) - 1) * self.p, self.slack(slack) * self.p - 1)]
 
     def value(self, data, slack=1):
         assert int.from_bytes(data, "little") < self.slack(slack) * self.p
@@ -103,8 +104,8 @@ class OnResidues:
             pairs = {i: self.worst_remainders(rng) for i in range(8, 7 + self.system.size)}
             yield [self.element(1, {i: pair[k] for i, pair in pairs.items()}) for k in (0, 1)]
 
-    def slack_pools(self, slack):
-        return []
+    def slack_pool(self, slack):
+        return [self.element(sign, {8: 0}) for sign in (1, -1)]
 
     def value(self, data, slack=1):
         system, lanes = self.system, [int(lane) for lane in self.array.from_buffer_copy(data)]
@@ -115,10 +116,10 @@ class OnResidues:
 
 
 # A family, the bits of p, and which of the curves that the search finds.
-FRESH = {"no_spare_bit": ("bn", 256, 1), "large_non_residues": ("bn", 160, 0), "too_large": ("bn", 381, 1)}
+FRESH = {"no_spare_bit": ("bn", 256, 1), "large_non_residues": ("bn", 160, 0), "widest": ("bn", 381, 1)}
 FRESH_ENGINES = [
     pytest.param((name, variant), id=f"{name}-{variant}", marks=pytest.mark.exhaustive)
-    for name in ("no_spare_bit", "large_non_residues")
+    for name in FRESH
     for variant in NATIVE
 ]
 
@@ -163,11 +164,11 @@ def buffer(data):
 
 def operands_to_try(shapes, pools, rng):
     """Real and imaginary parts at each corner, where the sums of a tower peak; then random corners."""
-    for pool in pools:
-        for corner in itertools.product(pool, repeat=2 * len(shapes)):
+    for each in pools:
+        for corner in itertools.product(*(pool for pool in each[: len(shapes)] for _ in range(2))):
             yield [[corner[2 * k + i % 2] for i in range(shape.size)] for k, shape in enumerate(shapes)]
         for _ in range(3):
-            yield [rng.choices(pool, k=shape.size) for shape in shapes]
+            yield [rng.choices(pool, k=shape.size) for pool, shape in zip(each, shapes, strict=False)]
 
 
 def test_kernels_at_their_bounds(compiled):
@@ -178,11 +179,12 @@ def test_kernels_at_their_bounds(compiled):
             assert isinstance(form, OnResidues)
             assert kernel.name in ON_LIMBS_ONLY or kernel.name not in traced(curve, karatsuba=False)
             continue
-        for operands in operands_to_try(kernel.operands, pools + form.slack_pools(kernel.slack[0]), rng):
+        loosest = [form.slack_pool(slack) for slack in kernel.slack]
+        for operands in operands_to_try(kernel.operands, [*([pool] * 2 for pool in pools), loosest], rng):
             inputs = [buffer(b"".join(data for data, _ in elements)) for elements in operands]
             out = aligned(size * len(kernel.outputs))
             function(out, inputs[0], inputs[-1], 1)
-            found = [form.value(out.raw[i : i + size], kernel.slack[1]) for i in range(0, len(out), size)]
+            found = [form.value(out.raw[i : i + size], kernel.slack.out) for i in range(0, len(out), size)]
             assert found == kernel(*([value for _, value in elements] for elements in operands)), kernel.name
 
 
@@ -337,10 +339,12 @@ def test_each_stage_of_a_large_operand_fits_its_lanes(scales):
     assert total == scales
 
 
-def test_a_curve_has_the_vector_back_ends_that_can_be_proved(source_of):
+def test_a_curve_has_the_vector_back_ends_that_can_be_proved(monkeypatch):
     assert kernels.backends_of(curves.load("bls12_377")) == NATIVE
-    for name in ("too_large", "bls24_509", "mnt6_160"):
-        assert kernels.backends_of(curves.load(source_of(name))) == ("portable", "adx")
+    for name in ("bls24_509", "mnt6_160"):
+        assert kernels.backends_of(curves.load(name)) == ("portable", "adx")
+    monkeypatch.setattr(sums, "LIMIT", 2)
+    assert vector_sources.__wrapped__(curves.load("bls12_377"), 1) == {}
 
 
 @pytest.mark.parametrize("backend", IN_LANES)

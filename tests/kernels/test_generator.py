@@ -69,7 +69,7 @@ def test_operation_counts_are_near_the_record():
     curve = curves.load("bn254_nogami")
     counts = kernels.pairing_counts(curve, "adx")
     assert 0.9 < counts.multiplications / 10_113 <= 1.05 and 0.9 < counts.reductions / 4_960 <= 1.05
-    for backend, multiplications in (("adx", 54), ("ifma", 144)):
+    for backend, multiplications in (("adx", 54), ("ifma", 108)):
         product = kernels.kernel_counts(curve, backend)["full_mul"]
         assert (product.multiplications, product.reductions) == (multiplications, 12)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from pairc.kernels.tower import Level
 from pairc.kernels.values import Constant, Element, Input, Product, Reduced, Sum, Value
@@ -27,14 +27,24 @@ def operand(*fields: Level, stride: int | None = None) -> Operand:
     return Operand(fields, sum(level.size for level in fields) if stride is None else stride)
 
 
+class Slack(NamedTuple):
+    """On limbs, each operand and the output is below this multiple of p."""
+
+    a: int = 1
+    b: int = 1
+    out: int = 1
+
+
+NO_SLACK = Slack()
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str
     p: int
     operands: tuple[Operand, ...]
     outputs: tuple[Value | None, ...]
-    slack: tuple[int, int] = (1, 1)
-    """On limbs, its inputs and its outputs are below these multiples of p."""
+    slack: Slack = NO_SLACK
 
     @cached_property
     def values(self) -> list[Value]:
@@ -71,7 +81,9 @@ class Kernel:
         return [known[value] % self.p if value else 0 for value in self.outputs]
 
 
-def trace(name: str, formula: Callable[..., Result], *operands: Operand | Level) -> Kernel:
+def trace(
+    name: str, formula: Callable[..., Result], *operands: Operand | Level, slack: Slack = NO_SLACK
+) -> Kernel:
     """The formula gets an element for a level, and a list of them for an Operand."""
     shapes = tuple(shape if isinstance(shape, Operand) else operand(shape) for shape in operands)
     graph = shapes[0].fields[0].tower.trace
@@ -81,7 +93,7 @@ def trace(name: str, formula: Callable[..., Result], *operands: Operand | Level)
         elements = [level.of([next(inputs) for _ in range(level.size)]) for level in shape.fields]
         arguments.append(elements if isinstance(operands[index], Operand) else elements[0])
     outputs = tuple(value and value.reduced() for value in _flatten(formula(*arguments)))
-    return Kernel(name, graph.p, shapes, outputs)
+    return Kernel(name, graph.p, shapes, outputs, slack)
 
 
 def _flatten(result: Result) -> Iterable[Value | None]:

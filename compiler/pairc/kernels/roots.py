@@ -5,7 +5,7 @@ So z = y / g^(e // 2) has a z^2 = 1 for a square, and a z^2 = g otherwise. Where
 bits at a time.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pairc.curves import Curve, Element, Field
 from pairc.kernels.chains import Chain, Law, chain
@@ -27,11 +27,12 @@ def non_square(curve: Curve, field: Field) -> Element:
 
 
 def chains(curve: Curve) -> dict[str, Chain]:
-    p, law = curve.p, Law("fp_mul", "fp_square")
+    p, law = curve.p, Law("fp_mul_in_chain", "fp_square")
     exponent = p >> two_adicity(p) + 1
-    found = {"fp_root": chain(law, lambda a: [a**exponent])}
-    if found["fp_root"].steps[-1].kernel != law.mul:  # only a product ends below p
-        found["fp_root"] = chain(law, lambda a: [a ** (exponent - 1) * a])
+    root = chain(law, lambda a: [a**exponent])
+    if root.steps[-1].kernel != law.mul:  # only a product can end below p
+        root = chain(law, lambda a: [a ** (exponent - 1) * a])
+    found = {"fp_root": replace(root, steps=(*root.steps[:-1], replace(root.steps[-1], kernel="fp_mul")))}
     if curve.g2.field.degree == 3:
         # b = a^(p (p + 1) / 2) has a b^2 = norm(a), so (a b)^2 = a norm(a).
         cubic = Law("fq_mul", "fq_square", None, ("fq_frobenius",))

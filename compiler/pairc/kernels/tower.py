@@ -107,7 +107,7 @@ class Extension(Element):
         terms = [(2 * i, x.square()) for i, x in enumerate(a)]
         for i, j in combinations(range(level.degree), 2):
             power, wrapped = level.folded(i + j, a[j])
-            terms.append((power, (2 * a[i]) * wrapped))
+            terms.append((power, _in_long_sum(2 * a[i], wrapped)))
         return self._collect(terms)
 
     def _narrow(self) -> Extension:
@@ -118,7 +118,7 @@ class Extension(Element):
         terms = []
         for (i, x), (j, y) in product(enumerate(self.c), enumerate(other.c)):
             power, wrapped = self.level.folded(i + j, y)
-            terms.append((power, x * wrapped))
+            terms.append((power, _in_long_sum(x, wrapped)))
         return self._collect(terms)
 
     def _karatsuba(self, other: Extension) -> Extension:
@@ -137,6 +137,19 @@ class Extension(Element):
         for i in range(1, degree):
             sums[i] += self.level.alpha * sums[degree + i - 1]
         return self.level(*(sums[i] + self.level.wrap(sums[degree + i]) for i in range(degree)))
+
+
+def _in_long_sum(x: Element, y: Element) -> Element:
+    """x y. In the RNS, both halves of one in Fp2 start with the same product, which makes three in all.
+    The additions that this takes pay where each operand meets several others."""
+    if not (isinstance(x, Extension) and isinstance(y, Extension) and x.level is y.level):
+        return x * y
+    level, has_constant = x.level, any(isinstance(v, Constant) for v in x.coordinates() + y.coordinates())
+    if level.tower.karatsuba or level.size != 2 or has_constant:
+        return x * y
+    (x0, x1), (y0, y1) = x._narrow().c, y._narrow().c
+    both = (x0 + x1) * y0
+    return level(both + x1 * (level.wrap(y1) - y0), both + x0 * (y1 - y0))
 
 
 def _is_small(x: Element) -> bool:

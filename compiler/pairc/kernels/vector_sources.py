@@ -18,7 +18,7 @@ from pairc.kernels.formulas.cyclotomic import ON_LIMBS_ONLY
 from pairc.kernels.kernel import Kernel
 from pairc.kernels.rendering import render
 
-_IN_BATCHES = re.compile(r"fp_(negate|square|mul)|g[12]_(?!map_|equation$|affine$|jacobian_compare$).*")
+_IN_BATCHES = re.compile(r"fp_(negate|square|mul.*)|g[12]_(?!map_|equation$|affine$|jacobian_compare$).*")
 """Square roots and the group laws. The rest is too little of a batch's work to repay its conversions."""
 
 
@@ -55,7 +55,7 @@ def _in_rns(lanes: Lanes, limbs: Limbs, kernels: Iterable[Kernel]) -> dict[str, 
         "tables": lanes.tables() | {"constants": writer.constants},
         "second_base": system.second,
         "export_fractions": [(c << 64) // system.n for c in system.idempotents],
-        "export_weights": [limbs.split(weight) for weight in system.to_limbs(limbs.radix)],
+        "export_weights": [limb for weight in system.to_limbs(limbs.radix) for limb in limbs.split(weight)],
     }
 
 

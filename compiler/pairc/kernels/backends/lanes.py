@@ -13,6 +13,7 @@ from pairc.kernels.backends.rns import BITS, LANES, System, centred
 
 
 class Lanes(ABC):
+    is_signed: bool
     bound: int
     """On a lane of an element: what `fold` and `narrow` give."""
     multiplicand: int
@@ -74,7 +75,7 @@ class Lanes(ABC):
 class Ifma(Lanes):
     """Unsigned lanes. A sum is high 2^52 + low, and 2^49 = gap mod m."""
 
-    multiplicand, unfolded, terms = (1 << 52) - 1, (1 << 64) - 1, 1000
+    is_signed, multiplicand, unfolded, terms = False, (1 << 52) - 1, (1 << 64) - 1, 1000
 
     def __init__(self, system: System) -> None:
         super().__init__(system)
@@ -119,7 +120,7 @@ class Avx2(Lanes):
     [2^102, 2^54 m), so it is a multiple of 2^50 and each product adds at most 2^49 to low. `narrow` adds
     up to two such units more, and must stay within 2^53."""
 
-    multiplicand, unfolded, terms = 1 << 53, 1 << 53, 14
+    is_signed, multiplicand, unfolded, terms = True, 1 << 53, 1 << 53, 14
 
     def __init__(self, system: System) -> None:
         super().__init__(system)

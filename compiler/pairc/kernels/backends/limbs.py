@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from math import inf
 from typing import Literal
 
 from pairc.kernels.backends.ranges import BoundError, Range
@@ -32,6 +33,10 @@ class Op(Enum):
     """Subtracts an estimated multiple of p, which leaves less than 2p."""
     CONDITIONAL_SUBTRACT = "conditional_subtract"
     """Subtracts p unless that borrows."""
+
+
+_ADDITIONS = {Op.SHRINK: 5, Op.CONDITIONAL_SUBTRACT: 3}
+"""What these cost, in narrow additions."""
 
 
 @dataclass(frozen=True)
@@ -85,9 +90,6 @@ class Program:
 class Limbs:
     """A field's parameters, and the constants that its kernels share."""
 
-    reduces_fully = True
-    """Whether every result is brought below p."""
-
     def __init__(self, p: int) -> None:
         self.p, self.count = p, -(-p.bit_length() // 64)
         self.radix = 1 << 64 * self.count
@@ -139,7 +141,19 @@ class Limbs:
         return self._locations[number, wide]
 
     def lower(self, kernel: Kernel) -> Program:
-        return _Lowering(self, kernel).program()
+        """A result that stays inside may skip its last subtraction, but the sums that it goes into grow.
+        So a few bounds on such results are tried."""
+        is_layered = any(isinstance(v, Reduced) and v not in kernel.outputs for v in kernel.values)
+        bounds = [0, 4 * self.p // 3, 2 * self.p - 1] if is_layered and self.slack(2) == 2 else [0]
+
+        def work(loose: int) -> float:
+            try:
+                steps = _Lowering(Limbs(self.p), kernel, loose).program().steps
+            except BoundError:
+                return inf
+            return sum(_ADDITIONS.get(step.op, 1 + step.wide) + step.long / 2 for step in steps)
+
+        return _Lowering(self, kernel, min(bounds, key=work) if bounds[1:] else 0).program()
 
 
 @dataclass(frozen=True)
@@ -151,15 +165,15 @@ class _Term:
 
 
 class _Lowering:
-    def __init__(self, limbs: Limbs, kernel: Kernel) -> None:
-        self.limbs, self.kernel, self.p = limbs, kernel, limbs.p
+    def __init__(self, limbs: Limbs, kernel: Kernel, loose: int) -> None:
+        self.limbs, self.kernel, self.p, self.loose = limbs, kernel, limbs.p, loose
         self.uses = Counter(part for value in kernel.values for part in set(value.parts))
         self.steps: list[Step] = []
         self.locations: dict[Value, MemoryOperand] = {}
         self.ranges: dict[Value, Range] = {}
         self.sizes: list[bool] = []  # whether each temporary is wide; a stack location indexes this at first
         self.largest_sum = 0
-        self.most_in, self.most_out = (max(limbs.limit, limbs.slack(n) * self.p - 1) for n in kernel.slack)
+        *self.most_in, self.most_out = (max(limbs.limit, limbs.slack(n) * self.p - 1) for n in kernel.slack)
         self.addends = {part for value in kernel.values if isinstance(value, Sum) for part in value.parts}
 
     def program(self) -> Program:
@@ -173,7 +187,7 @@ class _Lowering:
         long = self.largest_sum + self.limbs.radix * self.p >= self.limbs.radix**2
         steps = [replace(step, long=long) if step.wide else step for step in self.steps]
         steps, stack = self.allocate(_without_dead_stores(self.safe_in_place(steps)))
-        return Program(self.kernel, tuple(steps), stack, self.largest_sum, (self.most_in, self.most_out))
+        return Program(self.kernel, tuple(steps), stack, self.largest_sum, (max(self.most_in), self.most_out))
 
     def emit(self, op: Op, wide: bool, *locations: MemoryOperand, long: bool = False) -> None:
         self.steps.append(Step(op, wide, locations, long))
@@ -195,7 +209,7 @@ class _Lowering:
             return self.locations[value]
         match value:
             case Input():
-                self.ranges[value] = Range.up_to(self.most_in, value)
+                self.ranges[value] = Range.up_to(self.most_in[value.operand], value)
                 location = MemoryOperand("b" if value.operand else "a", value.position * self.limbs.count)
             case Constant():
                 number = value.number * self.limbs.radix % self.p
@@ -228,15 +242,11 @@ class _Lowering:
             if value.wide or self.stays_unreduced(value, total.high):
                 return total
             high = total.high
-        if not self.limbs.reduces_fully:
-            if high >= self.limbs.radix:
-                raise BoundError(f"{self.kernel.name} has a sum that is too large to store")
-            return Range.up_to(high, value)
         if high >= 2 * self.p:
             if not self.limbs.can_shrink(high):
                 raise BoundError(f"{self.kernel.name} has a sum that is too large to reduce")
             self.emit(Op.SHRINK, False, long=high >= self.limbs.radix)
-        if value in self.kernel.outputs and self.p <= high <= self.most_out:
+        if self.p <= high <= (self.most_out if value in self.kernel.outputs else self.loose):
             return Range.up_to(high, value)
         if high >= self.p:
             self.emit(Op.CONDITIONAL_SUBTRACT, False, long=min(high, 2 * self.p) >= self.limbs.radix)

@@ -1,10 +1,11 @@
 """Layers of sums as C, over the lane operations of runtime/math/rns.h."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from dataclasses import dataclass
+from itertools import chain, zip_longest
 
 from pairc.kernels.backends.lanes import Lanes
-from pairc.kernels.backends.sums import Form, Program, stages
+from pairc.kernels.backends.sums import Fork, Form, Layer, Program, Term, stages
 from pairc.kernels.values import Constant, Input, Value
 
 _IN_FLIGHT = 4
@@ -37,10 +38,32 @@ def _indented(lines: Iterable[str]) -> Lines:
     return (f"    {line}" for line in lines)
 
 
+@dataclass
+class _Chain:
+    """A sum that is being added up."""
+
+    position: int
+    pending: int = 0
+    """Terms in its low half."""
+
+    @property
+    def name(self) -> str:
+        return f"w{self.position}"
+
+
+def _groups(forks: Iterable[Fork]) -> list[list[Fork]]:
+    groups: list[list[Fork]] = [[]]
+    for fork in forks:
+        if sum(len(each.own) for each in (*groups[-1], fork)) > _IN_FLIGHT:
+            groups.append([])
+        groups[-1].append(fork)
+    return groups
+
+
 class _Function:
     def __init__(self, writer: Writer, program: Program) -> None:
         self.writer, self.lanes, self.program = writer, writer.lanes, program
-        layers = program.layers
+        layers = [layer.results for layer in program.layers]
         self.in_place = bool(layers) and program.outputs == [((1, value),) for value in layers[-1]]
         self.arrays = [f"layer{depth}" for depth in range(len(layers) - self.in_place)] + [
             "out"
@@ -63,21 +86,21 @@ class _Function:
         if not program.layers:
             yield from self.each_slice("count", self.copies())
             return
-        widest = max(map(len, program.layers))
+        widest = max(len(layer.results) for layer in program.layers)
         kept = {
-            array: len(layer)
+            array: len(layer.results)
             for array, layer in zip(self.arrays, program.layers, strict=True)
             if array != "out"
         }
         self.strides |= kept
         items = max(1, min(_MOST_SUMS // widest, _MOST_RESULTS // max(1, sum(kept.values()))))
-        yield f"stored_sum sums[{items} * {widest}];"
+        yield f"_Alignas(64) word sums[{items} * {widest} * SUM_WORDS];"
         yield from (f"_Alignas(64) word {array}[{items} * {size} * WORDS];" for array, size in kept.items())
         yield "while (count) {"
         yield f"    size_t n = count < {items} ? count : {items};"
         for array, layer in zip(self.arrays, program.layers, strict=True):
-            yield from _indented(self.each_slice("n", self.sums(list(layer.values()))))
-            yield f"    reduce({array}, sums, n * {len(layer)});"
+            yield from _indented(self.each_slice("n", self.sums(layer)))
+            yield f"    reduce({array}, sums, n * {len(layer.results)});"
         if not self.in_place:
             yield from _indented(self.each_slice("n", self.copies()))
         yield from (f"    {name} += n * {stride} * WORDS;" for name, stride in given.items() if stride)
@@ -92,36 +115,53 @@ class _Function:
         yield from _indented(_indented(starts + body))
         yield "    }"
 
-    def sums(self, layer: Sequence[Sequence[tuple[Form, Form]]]) -> Lines:
-        for start in range(0, len(layer), _IN_FLIGHT):
-            group = range(start, min(start + _IN_FLIGHT, len(layer)))
-            yield f"wide {', '.join(f'w{k} = begin(s)' for k in group)};"
-            for done, row in enumerate(zip_longest(*(layer[k] for k in group))):
-                for k, pair in zip(group, row, strict=True):
-                    if pair:
-                        yield from self.define(pair)
-                        if self.carries_before(done, len(layer[k])):
-                            yield f"w{k} = carry(w{k});"
-                        yield f"w{k} = add_product(w{k}, {self.name(pair[0])}, {self.name(pair[1])});"
-            yield from (f"keep(&sums[i * {len(layer)} + {k}], s, w{k});" for k in group)
+    def sums(self, layer: Layer) -> Lines:
+        yield f"word *sums_i = sums + i * {len(layer.results)} * SUM_WORDS + s;"
+        for group in _groups(layer.forks):
+            for row in zip_longest(*map(self.rounds, group), fillvalue=()):
+                yield from (line for lines in row for line in lines)
 
-    def carries_before(self, index: int, total: int) -> bool:
-        """One carry leaves room for the reduction, and others come as often as needed before it."""
-        last = total - (self.lanes.final_terms - 1)
-        return (
-            total > self.lanes.final_terms
-            and 0 < index <= last
-            and (last - index) % (self.lanes.terms - 1) == 0
-        )
+    def rounds(self, fork: Fork) -> Iterator[Lines]:
+        """Each adds one term to each of its sums."""
+        first, *others = chains = [_Chain(position) for position in fork.own]
+        longest = max(map(len, fork.own.values()))
+        for done, term in enumerate(fork.shared):
+            yield self.add(first, term, len(fork.shared) - done + longest)
+        for other in others:
+            other.pending = first.pending
+        yield chain((f"wide {other.name} = {first.name};" for other in others), *self.round(chains, fork, 0))
+        for done in range(1, longest):
+            yield chain(*self.round(chains, fork, done))
+        yield (f"keep(sums_i + {each.position} * SUM_WORDS, {each.name});" for each in chains)
+
+    def round(self, chains: Sequence[_Chain], fork: Fork, done: int) -> Iterator[Lines]:
+        for each, terms in zip(chains, fork.own.values(), strict=True):
+            if done < len(terms):
+                yield self.add(each, terms[done], len(terms) - done)
+
+    def add(self, to: _Chain, term: Term, left: int) -> Lines:
+        """A carry comes when the low half is full, or as soon as one leaves room for the reduction."""
+        yield from self.define((term.a, term.b))
+        w, operands = to.name, f"{self.name(term.a)}, {self.name(term.b)}"
+        routine = "add_product" if term.sign > 0 else "subtract_product"
+        if not to.pending:
+            start = f"first_product({operands}, s)" if term.sign > 0 else f"{routine}(begin(s), {operands})"
+            yield f"wide {w} = {start};"
+        else:
+            if to.pending == self.lanes.terms or left < self.lanes.final_terms < to.pending + left:
+                yield f"{w} = carry({w});"
+                to.pending = 1
+            yield f"{w} = {routine}({w}, {operands});"
+        to.pending += 1
 
     def copies(self) -> Lines:
-        """All are read before any is written, as the output may be an input."""
-        outputs = [(position, form) for position, form in enumerate(self.program.outputs) if form is not None]
-        yield from (f"lanes y{position} = {self.expression(form)};" for position, form in outputs)
-        size = self.strides["out"]
-        yield from (
-            f"store(out + (i * {size} + {position}) * WORDS + s, y{position});" for position, _ in outputs
-        )
+        """An output may be an input, so all that come from inputs are read before any is written."""
+        outputs = {position: form for position, form in enumerate(self.program.outputs) if form is not None}
+        early = [at for at, form in outputs.items() if any(isinstance(value, Input) for _, value in form)]
+        yield f"word *out_i = out + i * {self.strides['out']} * WORDS + s;"
+        yield from (f"lanes y{at} = {self.expression(outputs[at])};" for at in early)
+        for at, form in outputs.items():
+            yield f"store(out_i + {at} * WORDS, {f'y{at}' if at in early else self.expression(form)});"
 
     def define(self, forms: Sequence[Form]) -> Lines:
         for form in forms:
@@ -141,11 +181,8 @@ class _Function:
         terms += [(scale, self.loaded(value)) for scale, value in form]
         offset = self.lanes.linear([scale for scale, _ in terms])[0]
         text = f"moduli(s, {offset})" if offset else ""
-        for scale, lanes in sorted(terms, key=lambda term: -term[0]):
-            if text:
-                text = f"{'add' if scale > 0 else 'subtract'}({text}, {_multiple(abs(scale), lanes)})"
-            else:
-                text = _multiple(scale, lanes)
+        for scale, lanes in sorted(terms, key=lambda term: (term[0] != 1, -term[0])):
+            text = f"add_multiple({text}, {lanes}, {scale})" if text else _multiple(scale, lanes)
         return f"fold({text}, s)" if folded else text
 
     def loaded(self, value: Value) -> str:

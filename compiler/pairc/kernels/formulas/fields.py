@@ -1,11 +1,10 @@
 """Products, inverses and Frobenius maps in the tower."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 from pairc import curves
-from pairc.kernels.kernel import Kernel, trace
+from pairc.kernels.kernel import Kernel, Slack, trace
 from pairc.kernels.tower import Extension, Tower, coefficients
 from pairc.kernels.values import Element
 
@@ -13,9 +12,10 @@ from pairc.kernels.values import Element
 def kernels(tower: Tower) -> Iterator[Kernel]:
     fp, fq, half, full = tower.fp, tower.fq, tower.half, tower.full
     yield trace("fp_negate", lambda a: -a, fp)
-    # Squares serve only the chain of a root, which ends in a product, so they need no last subtraction.
-    yield replace(trace("fp_square", lambda a: a.square(), fp), slack=(2, 2))
-    yield replace(trace("fp_mul", lambda a, b: a * b, fp, fp), slack=(2, 1))
+    # A chain of products needs its last subtraction only at its end. Squares serve only those of roots.
+    yield trace("fp_square", lambda a: a.square(), fp, slack=Slack(a=2, out=2))
+    yield trace("fp_mul_in_chain", lambda a, b: a * b, fp, fp, slack=Slack(2, 2, 2))
+    yield trace("fp_mul", lambda a, b: a * b, fp, fp, slack=Slack(2, 2))
     yield trace("fq_mul", lambda a, b: a * b, fq, fq)
     yield trace("half_mul", lambda a, b: a * b, half, half)
     yield trace("full_mul", lambda a, b: a * b, full, full)

@@ -13,7 +13,7 @@ from math import gcd
 
 from pairc import curves
 from pairc.kernels.formulas.fields import frobenius_factor, frobenius_in_fq, inverse, norm_to_fp
-from pairc.kernels.kernel import Kernel, operand, trace
+from pairc.kernels.kernel import Kernel, Slack, operand, trace
 from pairc.kernels.tower import Level, Tower
 from pairc.kernels.values import Element
 
@@ -72,10 +72,12 @@ class Points:
         """A slope is cut where the runtime inverts: it takes the inverse of its run's norm to Fp."""
         f, fp, name, one = self.field, self.tower.fp, self.name, self.field.constant(1)
         affine, point, pair = operand(f, f), operand(f, f, f), operand(f, f, f, f)
-        yield trace(f"{name}_affine_chord_run", lambda pq: norm_to_fp(pq[2] - pq[0]), pair)
-        yield trace(f"{name}_affine_chord", chord, pair, fp)
-        yield trace(f"{name}_affine_tangent_run", lambda p: norm_to_fp(2 * p[1]), affine)
-        yield trace(f"{name}_affine_tangent", self.tangent, affine, fp)
+        yield trace(
+            f"{name}_affine_chord_run", lambda pq: norm_to_fp(pq[2] - pq[0]), pair, slack=Slack(out=2)
+        )
+        yield trace(f"{name}_affine_chord", chord, pair, fp, slack=Slack(b=2))
+        yield trace(f"{name}_affine_tangent_run", lambda p: norm_to_fp(2 * p[1]), affine, slack=Slack(out=2))
+        yield trace(f"{name}_affine_tangent", self.tangent, affine, fp, slack=Slack(b=2))
         if dimensions(self.tower.curve, name) > 1:
             yield trace(f"{name}_affine_endomorphism", lambda p: self.endomorphism([*p, one])[:2], affine)
         yield trace(f"{name}_add_affine", lambda p, q: self.add(p, [*q, one]), point, affine)
@@ -110,14 +112,9 @@ class Points:
         """For a = 0 (Costello, Lange and Naehrig, 2010). Also gives Y^2 - 3b Z^2 and 2YZ, for the tangent."""
         x, y, z = p
         y_squared, z_squared = y.square(), z.square()
-        yy, zz = y_squared.reduced(), (z_squared * (3 * self.b)).reduced()
+        yy, l0 = (2 * y_squared).reduced(), (y_squared - z_squared * (3 * self.b)).reduced()
         yz = self.tower.twice_product(y, z, y_squared, z_squared).reduced()
-        doubled = [
-            (x * y) * (2 * (yy - 3 * zz)),
-            (yy + 3 * zz).square() - 3 * (2 * zz).square(),
-            (4 * yy) * yz,
-        ]
-        return doubled, yy - zz, yz
+        return [((2 * x) * y) * (3 * l0 - yy), yy.square() - 3 * l0.square(), (2 * yy) * yz], l0, yz
 
     def jacobian_double(self, p: Coordinates) -> Coordinates:
         """Limbs gain from adding after a reduction, and the RNS from having fewer layers."""
