@@ -33,7 +33,7 @@ def copies_of(text, count):
     """One spec that declares everything `count` times."""
     head = r"(?m)^(?:scheme|curve|minimize) .*$"
     declared = re.findall(
-        r"(?m)^(?:[a-z]+ )?(?:key|message|record|hash|algorithm|function|test|const) (\w+)", text
+        r"(?m)^(?:[a-z]+ )?(?:key|message|record|hash|algorithm|function|test|game|const) (\w+)", text
     )
     body, names = re.sub(head, "", text), rf"\b({'|'.join(declared)})\b"
     return "\n".join(["scheme copies", *(re.sub(names, rf"\1_copy{i}", body) for i in range(count))])

@@ -8,6 +8,7 @@ from pairc.audit.auditor import Auditor, Library
 from pairc.audit.taint import check_taint, tainting
 from pairc.emit.runtime import runtime_code, runtime_files, runtime_headers
 from pairc.toolchain.arithmetic import curve_files
+from support.needs import require
 from support.running import compiled, toolchain
 
 # Each kind of secret, and each way to compute on one.
@@ -56,6 +57,7 @@ def library(spec, curve=None, test=None, level=2, **settings):
 
 def tainted(compiler="cc"):
     """The default compiler's has every back end, and the engine's tests share it."""
+    require("valgrind")
     if compiler == "cc":
         return tainting(toolchain(), references=True)
     return tainting(toolchain("-DPAIRC_NO_ASM", compiler=compiler), references=False)
