@@ -82,6 +82,18 @@ INLINE word subtract_borrowing(word a, word b, word *borrow) {
     *borrow = next;
     return difference;
 }
+#elif X86_64 && __GNUC__ >= 7
+INLINE word add_carrying(word a, word b, word *carry) {
+    unsigned long long sum;
+    *carry = __builtin_ia32_addcarryx_u64((unsigned char)*carry, a, b, &sum);
+    return sum;
+}
+
+INLINE word subtract_borrowing(word a, word b, word *borrow) {
+    unsigned long long difference;
+    *borrow = __builtin_ia32_sbb_u64((unsigned char)*borrow, a, b, &difference);
+    return difference;
+}
 #else
 /* Carries come from the top bits, as a comparison may compile to a branch. */
 INLINE word add_carrying(word a, word b, word *carry) {
@@ -118,7 +130,7 @@ INLINE word limbs_add_row(word *out, const word *a, word factor, size_t n) {
 
 INLINE void limbs_move_if(word *out, const word *in, size_t n, pairc_mask take) {
     word kept = pairc_barrier(~take);
-    UNROLLED for (size_t i = 0; i < n; i++) out[i] = (out[i] & kept) | (in[i] & take);
+    UNROLLED for (size_t i = 0; i < n; i++) out[i] = by_word((out[i] & kept) | (in[i] & take));
 }
 
 static inline pairc_mask limbs_are_zero(const word *a, size_t n) {
@@ -169,7 +181,7 @@ INLINE void modular_multiply(word *out, const word *a, const word *b, const modu
         t[i + n] = has_spare_bit(m) ? high + more : add_carrying(high, more, &carry);
     }
     conditional_subtract(t + n, carry, m);
-    memcpy(out, t + n, n * sizeof *t);
+    UNROLLED for (size_t i = 0; i < n; i++) out[i] = by_word(t[n + i]);
 }
 
 /* Fewer than 64 bits of an element of Fp. */
@@ -185,8 +197,12 @@ static inline void limbs_from_bytes(word *out, size_t n, const uint8_t *in, size
     PAIRC_BOUND(len <= n * sizeof *out);
     for (size_t i = 0; i < n; i++) {
         word limb = 0;
-        for (size_t k = len < 8 * i + 8 ? len : 8 * i + 8; k > 8 * i; k--)
-            limb = limb << 8 | in[len - k];
+        if (len >= 8) {
+            len -= 8;
+            UNROLLED for (size_t k = 0; k < 8; k++) limb |= (word)(in + len)[k] << 8 * (7 - k);
+        } else {
+            for (; len; len--) limb = limb << 8 | *in++;
+        }
         out[i] = limb;
     }
 }

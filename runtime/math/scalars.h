@@ -10,7 +10,7 @@
 _Static_assert(ZR_LIMBS * sizeof(word) <= sizeof(pairc_zr), "r is too large for pairc_zr");
 
 static void zr_set(pairc_zr *out, const word *limbs) {
-    memcpy(out->opaque, limbs, ZR_LIMBS * sizeof *limbs);
+    UNROLLED for (size_t i = 0; i < ZR_LIMBS; i++) out->opaque[i] = by_word(limbs[i]);
     memset(out->opaque + ZR_LIMBS, 0, sizeof *out - ZR_LIMBS * sizeof *limbs);
 }
 
