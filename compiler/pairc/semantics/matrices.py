@@ -71,7 +71,7 @@ class Steps:
         """The length that these axes must share: 0 is that of an array's rows, and 1 of its columns."""
         known = {each for array, axis in sides if (each := array.shape[axis]) is not None}
         if len(known) > 1:
-            shapes = " and ".join(dict.fromkeys(str(array) for array, _ in sides))
+            shapes = " and ".join(str(array) for array, _ in sides)
             raise error(f"the lengths do not fit in `{self.name}` of {shapes}", self.span)
         # A matrix without rows does not tell its width, so a number of rows is preferred.
         array, axis = source = min(sides, key=lambda side: side[1])
@@ -306,6 +306,8 @@ def _no_array(value: ir.Expr, name: str) -> SpecError:
     advice = ""
     if value.type in _NUMBERS or isinstance(value.type, t.Group):
         advice = "a multiple is `x * A`, and a vector of one entry `[x]`"
+    elif isinstance(value.type, t.List) and t.is_array(value.type):
+        advice = "`A ++ B` puts A above B, and `[A[i] ++ B[i] for i in range(len(A))]` beside it"
     elif isinstance(value.type, t.Map) or (
         isinstance(value.type, t.List) and isinstance(value.type.item, t.Map)
     ):

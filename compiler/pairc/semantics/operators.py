@@ -204,6 +204,10 @@ def _no_meaning(operator: str, left: ir.Expr, right: ir.Expr, span: Span) -> Spe
             advice = "`-` takes two sets: `keys(xs)` is one, and so is `{x for x in xs}`"
         case (t.INT, "-", t.Set()) | (t.Set(), "-", t.INT | t.Bytes()):
             advice = "`-` takes two sets, as in `S - {x}`, and binds more tightly than `..`: `(1..n) - S`"
+        case (t.List(), "++", _) | (_, "++", t.List()):
+            advice = "`++` joins lists of one type, so a single entry or row needs brackets: `[[1]_1] ++ m`"
+        case (t.Group(), "+" | "-", t.ZR | t.INT) | (t.ZR | t.INT, "+" | "-", t.Group()):
+            advice = "`[x]_1`, `[x]_2` and `[x]_T` lift a scalar, a vector or a matrix into a group"
         case t.Group(), "/", t.ZR | t.INT:
             advice = "a root is `g^(1 / x)`, or `(1 / x) * P`"
         case (t.List(), "+" | "-", t.ZR | t.INT | t.Group()) | (

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pairc.ir.diagnostics import SpecError, error
 from pairc.ir.source import Span
@@ -54,6 +54,8 @@ def unexpected(tokens: Sequence[Token], at: int, expected: Collection[str]) -> S
     advice = _advice(token, previous, starts_line, expected)
     if token.type in ("EQUALS", "COLON") and _innermost_call(tokens[:at]) in ("fold", "scan"):
         advice = "a state is one name without a type, as in `v = Zr(0)`; several values make a record"
+    if token.type in ("COLON", "_COMMA") and _slices_two_axes(tokens[: at + 1]):
+        advice = "a slice takes whole rows, as in `A[:k]`, and a column is `transpose(A)[j]`"
     if tokens[0].type == "HASH" and token.type == "COLON":
         advice = "a hash lists types without names, as in `hash H(Bytes, GT) -> Zr`"
     return error(f"expected {wanted}, but found {found}", token.span, help=advice)
@@ -68,6 +70,12 @@ def _innermost_call(tokens: Sequence[Token]) -> str:
         elif token.type == "RPAR" and callees[1:]:
             callees.pop()
     return callees[-1]
+
+
+def _slices_two_axes(tokens: Sequence[Token]) -> bool:
+    """Whether the last `[` is still open, and has both a colon and a comma after it."""
+    kinds = list(takewhile(lambda kind: kind != "LSQB", (token.type for token in reversed(tokens))))
+    return len(kinds) < len(tokens) and {"COLON", "_COMMA"} <= set(kinds) and "RSQB" not in kinds
 
 
 def _used_as_name(word: Token, token: Token, previous: Token, expected: Collection[str]) -> bool:
