@@ -76,16 +76,30 @@ class _Forms:
             (1 * (entry in GROUPS), lambda: f"{of(entry)}^{of('Zr', *shape)}"),
             (2 * (len(shape) == 2), lambda: f"transpose({of(entry, *shape[::-1])})"),
             (1, lambda: self._summed(entry, shape, depth, public)),
+            (4 * bool(shape), lambda: self._blocks(entry, shape, of)),
             (3 * (entry == "Zr"), lambda: self._of_scalars(shape, of)),
         ]
         return f"({self.pick(ways)()})"
+
+    def _blocks(self, entry, shape, of):
+        length, *rest = shape
+        index, blocks = self.name(), f"{of(entry, '1', *rest)} ++ {of(entry, *shape)}"
+        ways = [
+            (2, f"({blocks})[1:]"),
+            (1, f"({blocks})[:{length}]"),
+            (1, f"concat({index} * {of(entry, '1', *rest)} for {index} in range({length}))"),
+            (6 * (length == "2"), f"{of(entry, '1', *rest)} ++ {of(entry, '1', *rest)}"),
+            (6 * (length == "3"), f"{of(entry, '2', *rest)} ++ {of(entry, '1', *rest)}"),
+        ]
+        return self.pick(ways)
 
     def _subscript(self, entry):
         return "T" if entry == "GT" else "G" if entry == EITHER or self.spelt(entry) == "G" else _NAMED[entry]
 
     def _written(self, entry, shape, public):
         if not shape:
-            return self.of(entry, 0, public)
+            is_constant = entry == "Zr" and self.chance(0.25)
+            return f"Zr({self.rng.randint(-1, 1)})" if is_constant else self.of(entry, 0, public)
         length, *rest = shape
         if length in ("1", "2", "3") and self.chance(0.5):
             return f"[{', '.join(self._written(entry, rest, public) for _ in range(int(length)))}]"

@@ -5,6 +5,7 @@ import itertools
 import pytest
 from pairc.evaluate import Exponents, Interpreter, run_test
 from pairc.ir.diagnostics import SpecError
+from pairc.ir.printer import show
 from support.running import SEED, compiled
 
 MATRICES = ("[]", "[[2, 3]]", "[[5, 7], [11, 13]]", "[[17], [19, 23]]")
@@ -26,6 +27,14 @@ LIFTED = "[[generator(G1)^y for y in row] for row in A]"
         "[row ++ [B]_1[1] for row in P] @ (s ++ s)",
         "([[1 / (s[0] - 29), s[1]]_1] ++ P) @ [0, 1]",
         "([s]_1 ++ P[0]) + (P[0] ++ [s]_1)",
+        "([s]_1 ++ P[0]) + ([s]_1 ++ P[1])",
+        "([A]_1 ++ P)[1:3] @ s",
+        "(P ++ [A]_1 ++ P)[len(A) - 1:len(s)] @ [1, 2]",
+        "[([1, 0]_1 ++ P[0]) @ (s ++ s)]",
+        "[[[row[0]]_1, P[i][1]] for i, row in A] @ s",
+        "sum([[1 / (y - 37)]_1, P[i][0]^y] for i, y in s if i != 1)",
+        "concat([[y, 0]_1, [P[i][0], P[i][1]]] for i, y in s) @ A[0]",
+        "(s ++ s) @ concat([[y, 0]_1, [P[i][0], P[i][1]]] for i, y in s)",
     ],
 )
 def test_the_optimiser_changes_no_outcome(expression):
@@ -50,3 +59,13 @@ function run(A, B: List[List[Zr]], s: List[Zr]) -> List[G1] {{
     expected = list(outcomes(compilation.written))
     assert None in expected and any(expected)
     assert list(outcomes(compilation.program)) == expected
+
+
+def test_a_missing_row_is_noticed_before_all_rows_are_hashed():
+    compilation = compiled("""scheme rows
+hash H(Bytes) -> Zr
+algorithm f(names: Set[Bytes], rows: Map[Bytes, Zr[2]]) -> G1[2] {
+    return sum(H(name) * [rows[name]]_1 for name in names)
+}""")
+    text = show(compilation.rewritten["f"].body)
+    assert "generator(G1)^sum(" in text and text.index("rows[name]") < text.index("H(name)")

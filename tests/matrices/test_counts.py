@@ -1,10 +1,8 @@
 """A matrix scheme takes no more pairings and multiplications than the same scheme written out by hand."""
 
-from dataclasses import replace
-
 import pytest
 from pairc.evaluate import Exponents, Interpreter, run_test
-from support.reports import analysis_of
+from support.reports import work_of_calls
 from support.running import SEED, compiled
 
 PRELUDE = """scheme counted
@@ -30,7 +28,7 @@ test once {
 algorithm f(pk: Fixed, m: Fresh, A: Zr[3, 2], B: Zr[2, 2], s, u: Zr[2], x: Zr, w: List[Zr])"""
 
 G, H, T = "generator(G1)", "generator(G2)", "generator(GT)"
-ROWS, ALL = "for i in range(3)", "for i in range(3) for j in range(2)"
+ROWS = "for i in range(3)"
 DOT = "(row[0] * s[0] + row[1] * s[1])"
 
 CASES = {
@@ -132,8 +130,12 @@ CASES = {
     "an equation between matrices": (
         "",
         "require e(pk.P, m.E) + e(m.D, pk.R) == pk.t",
-        "require prod(e(pk.P[i][k], m.E[k][j]) * e(m.D[i][k], pk.R[k][j]) for k in range(2)) == "
-        f"pk.t[i][j] {ALL}",
+        "; ".join(
+            f"require e(pk.P[{i}][0], m.E[0][{j}]) * e(pk.P[{i}][1], m.E[1][{j}]) * "
+            f"e(m.D[{i}][0], pk.R[0][{j}]) * e(m.D[{i}][1], pk.R[1][{j}]) == pk.t[{i}][{j}]"
+            for i in range(3)
+            for j in range(2)
+        ),
     ),
     "a test of equality": (
         "Bool",
@@ -203,6 +205,142 @@ CASES = {
         "return e(m.a ++ [s]_1, [u ++ s]_2)",
         f"return e(m.a[0]^u[0] * m.a[1]^u[1] * {G}^(s @ s), {H})",
     ),
+    "a pairing of mixed blocks": (
+        "GT",
+        "return e([s]_1 ++ m.a, [u]_2 ++ m.c)",
+        f"return {T}^(s @ u) * e(m.a[0], m.c[0]) * e(m.a[1], m.c[1])",
+    ),
+    "a pairing of mixed blocks that do not line up": (
+        "GT",
+        "return e([s ++ [x]]_1 ++ m.a[:1], m.c ++ [u]_2)",
+        f"return e({G}, m.c[0]^s[0] * m.c[1]^s[1] * {H}^(x * u[0])) * e(m.a[0]^u[1], {H})",
+    ),
+    "mixed blocks side by side": (
+        "G1[3]",
+        "return [[A[i]]_1 ++ pk.P[i] for i in range(3)] @ (s ++ u)",
+        f"return [{G}^(A[i] @ s) * pk.P[i][0]^u[0] * pk.P[i][1]^u[1] {ROWS}]",
+    ),
+    "mixed blocks side by side, by transposing": (
+        "G1[3]",
+        "return transpose(transpose([A]_1) ++ transpose(m.D)) @ (s ++ u)",
+        f"return [{G}^(A[i] @ s) * m.D[i][0]^u[0] * m.D[i][1]^u[1] {ROWS}]",
+    ),
+    "mixed blocks from a loop": (
+        "G1[12]",
+        "return concat([y * A]_1 ++ m.D for y in u) @ s",
+        f"v = m.D @ s; return concat([{G}^(y * {DOT}) for row in A] ++ v for y in u)",
+    ),
+    "a slice of mixed blocks": (
+        "G1[4]",
+        "return ([A]_1 ++ m.D)[1:5] @ s",
+        f"return [{G}^{DOT} for row in A[1:]] ++ [row[0]^s[0] * row[1]^s[1] for row in m.D[:2]]",
+    ),
+    "a block that is named outside the loop": (
+        "G1[3]",
+        "P = [s]_1; return [(P ++ row) @ (u ++ A[i]) for i, row in m.D]",
+        f"p = {G}^(s @ u); return [p * row[0]^A[i][0] * row[1]^A[i][1] for i, row in m.D]",
+    ),
+    "a multiple of a lifted vector with a constant": (
+        "G1[2, 2]",
+        "v = [1, x]_1; return [v, s[0] * v]",
+        f"return [[{G}, {G}^x], [{G}^s[0], {G}^(x * s[0])]]",
+    ),
+    "a matrix above the identity matrix": (
+        "G1[4, 2]",
+        "return [B ++ x * eye(2)]_1",
+        f"p, o = {G}^x, identity(G1); return [[{G}^y for y in row] for row in B] ++ [[p, o], [o, p]]",
+    ),
+    "a long vector of constants": (
+        "G1[21]",
+        f"return [x, {'0, 1, ' * 9}0, 1]_1",
+        f"return [{G}^x] ++ concat([identity(G1), {G}] for i in range(10))",
+    ),
+    "a diagonal matrix": (
+        "G1[3]",
+        "return m.D @ [[s[i] if i == j else 0 for j in range(2)] for i in range(2)] @ [1, 0]",
+        "return [row[0]^s[0] for row in m.D]",
+    ),
+    "mixed blocks of any length": (
+        "G1[6]",
+        "return ([[s]_1] ++ m.rows) @ u",
+        f"return [{G}^(s @ u)] ++ [row[0]^u[0] * row[1]^u[1] for row in m.rows]",
+    ),
+    "a pairing of mixed blocks of any length": (
+        "GT",
+        "return e([w]_1 ++ m.a, [w]_2 ++ m.c)",
+        f"return {T}^(w @ w) * e(m.a[0], m.c[0]) * e(m.a[1], m.c[1])",
+    ),
+    "any number of rows with mixed blocks": (
+        "List[G1]",
+        "return [[y * s]_1 ++ m.rows[i] for i, y in w] @ (u ++ s)",
+        f"return [{G}^(y * (s @ u)) * m.rows[i][0]^s[0] * m.rows[i][1]^s[1] for i, y in w]",
+    ),
+    "any number of rows with a block from outside": (
+        "List[G1]",
+        "P = [s]_1; return [P ++ row for row in m.rows] @ (u ++ s)",
+        f"p = {G}^(s @ u); return [p * row[0]^s[0] * row[1]^s[1] for row in m.rows]",
+    ),
+    "any number of mixed blocks": (
+        "List[G1]",
+        "return concat([y * A]_1 ++ [m.rows[i]] for i, y in w) @ s",
+        f"return concat([{G}^(y * {DOT}) for row in A] ++ [m.rows[i] @ s] for i, y in w)",
+    ),
+    "a slice of mixed blocks of any length": (
+        "List[G1]",
+        "return ([A]_1 ++ m.rows)[1:] @ s",
+        f"return [{G}^{DOT} for row in A[1:]] ++ [row[0]^s[0] * row[1]^s[1] for row in m.rows]",
+    ),
+    "a sum of any number of lifted vectors": (
+        "G1[2]",
+        "return sum([y * s]_1 for y in w)",
+        f"return [{G}^(sum(w) * y) for y in s]",
+    ),
+    "a sum of any number of multiples": (
+        "G1[2]",
+        "return sum(y * m.a + m.rows[i] for i, y in w)",
+        "return [m.a[j]^sum(w) * prod(m.rows[i][j] for i in keys(w)) for j in range(2)]",
+    ),
+    "a sum of any number of multiples of pairings": (
+        "GT[3]",
+        "return sum(y * e(m.D, m.c) for y in w)",
+        "y = sum(w); return ["
+        + ", ".join(f"(e(m.D[{i}][0], m.c[0]) * e(m.D[{i}][1], m.c[1]))^y" for i in range(3))
+        + "]",
+    ),
+    "a multiple of a sum of any number of keys": (
+        "G1[2]",
+        "return x * sum(y * pk.P[0] + m.rows[i] for i, y in w)",
+        "return [pk.P[0][j]^(x * sum(w)) * prod(row[j] for row in m.rows)^x for j in range(2)]",
+    ),
+    "a weighted sum of vectors of pairings": (
+        "GT[2]",
+        "return sum(y * e(m.rows[i], m.E) for i, y in w)",
+        "v = [prod(m.rows[i][j]^y for i, y in w) for j in range(2)]; "
+        "return [e(v[0], m.E[0][j]) * e(v[1], m.E[1][j]) for j in range(2)]",
+    ),
+    "one entry of a product": ("G1", "return (m.D @ s)[0]", "return m.D[0][0]^s[0] * m.D[0][1]^s[1]"),
+    "a sum over a set": (
+        "G1[3]",
+        "return sum([i * w[i] * A]_1 for i in 1..4) @ s",
+        f"return [{G}^(sum(i * w[i] for i in 1..4) * {DOT}) for row in A]",
+    ),
+    "a vector times any number of mixed blocks": (
+        "G1[2]",
+        "return (w ++ w) @ concat([[y * s]_1, m.rows[i]] for i, y in w)",
+        f"v = w ++ w; return [{G}^(s[j] * sum(y * v[2 * i] for i, y in w)) * "
+        "prod(row[j]^v[2 * i + 1] for i, row in m.rows) for j in range(2)]",
+    ),
+    "a key above any number of rows": (
+        "List[G1]",
+        "return (pk.P ++ m.rows) @ s",
+        "return [row[0]^s[0] * row[1]^s[1] for row in pk.P] ++ [row[0]^s[0] * row[1]^s[1] for row in m.rows]",
+    ),
+    "a negated key": ("G1[3]", "return -pk.P @ s", "return [-(row[0]^s[0] * row[1]^s[1]) for row in pk.P]"),
+    "a product that is written twice": (
+        "(G1[3], G1[3])",
+        "return m.D @ s, x * (m.D @ s)",
+        "v = [row[0]^s[0] * row[1]^s[1] for row in m.D]; return v, [P^x for P in v]",
+    ),
 }
 
 
@@ -211,13 +349,7 @@ def compilation_of(result, statements):
 
 
 def counts(compilation):
-    found = replace(analysis_of(compilation), with_halves=False).traces.calls["f"].traces["whole"][0].counts()
-    return {
-        "pairings": found.pairings,
-        "final exponentiations": found.final_exponentiations,
-        "multiplications": found.variable_base_exponentiations + found.fixed_base_exponentiations,
-        "those without a table": found.variable_base_exponentiations,
-    }
+    return work_of_calls(compilation)["f"]
 
 
 def outcome(compilation, program):

@@ -1,6 +1,7 @@
 """Reports for tests, on the timings that come with pairc."""
 
 import json
+from dataclasses import replace
 
 from pairc.cli import main
 from pairc.cost.estimate import shipped_timings
@@ -17,6 +18,21 @@ def analysis_of(compilation, backend=None):
 
 def report_on(compilation, **options):
     return report_of(analysis_of(compilation), **options)
+
+
+def work_of_calls(compilation):
+    """For each algorithm, what its first call in a test takes."""
+    calls = replace(analysis_of(compilation), with_halves=False).traces.calls
+    counts = {name: call.traces["whole"][0].counts() for name, call in calls.items()}
+    return {
+        name: {
+            "pairings": found.pairings,
+            "final exponentiations": found.final_exponentiations,
+            "multiplications": found.variable_base_exponentiations + found.fixed_base_exponentiations,
+            "those without a table": found.variable_base_exponentiations,
+        }
+        for name, found in counts.items()
+    }
 
 
 def printed(capsys, *words, status=0):

@@ -69,9 +69,11 @@ def count_operations(
     return +operations
 
 
-def charges(expr: n.Expr, capabilities: Capabilities, visits: Visits | None = None) -> list[Charge]:
+def charges(
+    expr: n.Expr, capabilities: Capabilities, visits: Visits | None = None, sizes: Sizes | None = None
+) -> list[Charge]:
     """The group operations. Without `visits`, their `times` are those at typical sizes."""
-    counter = _Counter(capabilities, Sizes(), visits)
+    counter = _Counter(capabilities, sizes or Sizes(), visits)
     counter.visit(expr, Position())
     return counter.charges
 

@@ -1,6 +1,6 @@
 """How large a value is, and how often a loop or a branch runs, as a polynomial."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from pairc.cost.polynomials import ONE, ZERO, Polynomial, Unknown, any_of
@@ -54,7 +54,9 @@ class Sizes:
     on a loop's item stands for its value in any one iteration.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, length_of: Callable[[n.Expr], int | None] = lambda _: None) -> None:
+        """`length_of` may know the lengths of some lists from their declarations."""
+        self._length_of = length_of
         self._unknowns: dict[Hashable, Unknown] = {}
         self._of_node: dict[n.Node, Unknown] = {}
         self._of_variable: dict[n.Var, Polynomial] = {}
@@ -98,6 +100,8 @@ class Sizes:
             return Polynomial.constant(expr.type.length)
         if not (isinstance(expr.type, Bytes | Collection) or expr.type in (INT, POLICY)):
             return ONE
+        if (length := self._length_of(expr)) is not None and length <= _LARGEST_KNOWN:
+            return Polynomial.constant(length)
         match expr:
             case n.Var() if expr in self._of_variable:
                 return self._of_variable[expr]

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from pairc.ir.facts import facts
-from pairc.ir.nodes import Apply, Block, Expr, Inv, Let, MakeRecord, Mul, Pair, Pow, Var
+from pairc.ir.nodes import Apply, Block, Const, Expr, Inv, Let, MakeRecord, Mul, Pair, Pow, Var
 from pairc.ir.ops import Op
 from pairc.ir.source import Span
-from pairc.ir.types import GT, NOTHING, ZR, List, Type
+from pairc.ir.types import GT, INT, NOTHING, ZR, List, Type
 
 
 def variable(name: str, value: Expr) -> Var:
@@ -21,6 +21,22 @@ def nothing(span: Span | None = None) -> Expr:
 def block(statements: Iterable[Let], result: Expr) -> Expr:
     statements = tuple(statements)
     return Block(statements, result, type=result.type, span=result.span) if statements else result
+
+
+def unwrapped(value: Expr, statements: list[Let]) -> Expr:
+    """Moves the statements of a block to the enclosing `statements`, and gives its result."""
+    while isinstance(value, Block):
+        statements += value.statements
+        value = value.result
+    return value
+
+
+def number(value: int) -> Expr:
+    return Const(value, type=INT)
+
+
+def listed(items: Iterable[Expr], like: Expr) -> Expr:
+    return Apply(Op.LIST, tuple(items), type=like.type, span=like.span)
 
 
 def product(factors: Iterable[Expr], group: Type) -> Expr:

@@ -16,6 +16,7 @@ from pairc.ir.nodes import (
     Let,
     Loop,
     Node,
+    Precomputed,
     Repetition,
     Var,
 )
@@ -36,6 +37,15 @@ def substitute(node: N, values: Mapping[Var, Expr]) -> N:
         return replace(value, span=inner.span) if is_atom(value) else value
 
     return cast(N, visit(node))
+
+
+def replaced(node: N, values: Mapping[Expr, Expr]) -> N:
+    """The node with each of these expressions replaced, but not inside what is precomputed."""
+    if isinstance(node, Expr) and node in values:
+        return cast(N, values[node])
+    if isinstance(node, Precomputed) or not values:
+        return node
+    return node.map(lambda child: replaced(child, values))
 
 
 def binders(node: Node) -> list[Var]:

@@ -1,18 +1,20 @@
 """A loop over joined blocks becomes a loop over each, so that the formula of a lifted one shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from operator import ne
 from typing import NamedTuple, cast
 
 from pairc.ir import build
 from pairc.ir import nodes as n
+from pairc.ir.facts import is_fixed
 from pairc.ir.ops import Op
-from pairc.ir.scope import duplicate, substitute
+from pairc.ir.scope import duplicate, replaced, substitute
 from pairc.ir.types import BOOL, INT, List, Set
 from pairc.rewrite.entries import MEASURES, is_formula
-from pairc.rewrite.factors import LARGEST_PRODUCT, named, size
-from pairc.rewrite.logarithms import joined_operands, lifted, lifted_variables
+from pairc.rewrite.factors import LARGEST_PRODUCT, collected, named, size
+from pairc.rewrite.logarithms import Lifted, joined_operands, lifted, lifted_variables
 
 
 class _Part(NamedTuple):
@@ -23,21 +25,30 @@ class _Part(NamedTuple):
 
 
 def split_over_blocks(node: n.Expr) -> Iterator[n.Expr]:
-    """{ x = a ++ b; [f(x[i]) for i] } = [f(a[i]) for i] ++ [f(b[i]) for i], where a or b is lifted."""
+    """{ x = a ++ b; [f(x[i]) for i] } = [f(a[i]) for i] ++ [f(b[i]) for i], where a or b has a table."""
     if not (isinstance(node, n.Block) and (joins := joined_operands(node))):
         return
     known = lifted_variables(node)
-    for let in joins:
-        var, blocks = cast(n.Var, let.var), _blocks(let.value)
-        are_alike = all(block.type == var.type for block in blocks)
-        if not (blocks[1:] and are_alike and any(lifted(block, known) for block in blocks)):
-            continue
+    mixed = tuple(let for let in joins if _is_mixed(let, known))
+    # All at once, so that a loop over two of them is split only once, or else each alone.
+    for chosen in dict.fromkeys(filter(None, [mixed, *zip(mixed)])):
         statements: list[n.Let] = []
-        parts = [_named_part(block, statements) for block in blocks]
-        at = node.statements.index(let)
-        rest = _Splitter(var, parts, node).visit(replace(node, statements=node.statements[at + 1 :]))
-        if isinstance(rest, n.Block) and var not in rest.free:
-            yield replace(rest, statements=(*node.statements[:at], *statements, *rest.statements))
+        parts: dict[n.Expr, list[_Part]] = {}
+        for let in node.statements:
+            if let.var and let in chosen:
+                parts[let.var] = [_named_part(block, statements) for block in _blocks(let.value)]
+            else:
+                statements.append(let)
+        new = _Splitter(parts, node).visit(replace(node, statements=tuple(statements)))
+        if new.free <= node.free:
+            yield cast(n.Expr, new)
+
+
+def _is_mixed(let: n.Let, known: Mapping[n.Var, Lifted]) -> bool:
+    blocks = _blocks(let.value)
+    are_alike = let.var is not None and all(block.type == let.var.type for block in blocks)
+    has_tables = any(is_fixed(block) or not block.free for block in blocks) and not is_fixed(let.value)
+    return len(blocks) > 1 and are_alike and (has_tables or any(lifted(block, known) for block in blocks))
 
 
 def _blocks(value: n.Expr) -> list[n.Expr]:
@@ -57,9 +68,11 @@ def _named_part(block: n.Expr, statements: list[n.Let]) -> _Part:
     statements += binding
     match block:
         case n.Collect(n.Loop(source=n.Apply(Op.RANGE, (n.Const(int(count)),)))):
-            return _Part(items, shape, _number(max(count, 0)))
+            return _Part(items, shape, build.number(max(count, 0)))
+        case n.Collect(n.Loop(source=n.Apply(Op.RANGE, (n.Apply(Op.COUNT, (n.Var(),)) as length,)))):
+            return _Part(items, shape, length)
         case n.Apply(Op.LIST, listed):
-            return _Part(items, shape, _number(len(listed)))
+            return _Part(items, shape, build.number(len(listed)))
     return _Part(items, shape, n.Apply(Op.COUNT, (shape,), type=INT))
 
 
@@ -69,82 +82,130 @@ class _Splitter:
     To keep that true, a loop over one part selects from other lists by its item.
     """
 
-    def __init__(self, var: n.Var, parts: Sequence[_Part], block: n.Block) -> None:
-        self._var, self._parts = var, parts
-        self._lengths: set[n.Expr] = {n.Apply(Op.COUNT, (var,), type=INT)}
+    def __init__(self, parts: Mapping[n.Expr, Sequence[_Part]], block: n.Block) -> None:
+        self._parts = parts
+        self._lengths: set[n.Expr] = {n.Apply(Op.COUNT, (var,), type=INT) for var in parts}
         for let in block.statements:
             match let.value:
-                case n.Apply(Op.SAME_LENGTH, (n.Apply(Op.COUNT, (items,)), wanted)) if items == var:
+                case n.Apply(Op.SAME_LENGTH, (n.Apply(Op.COUNT, (items,)), wanted)) if items in parts:
                     self._lengths.add(wanted)
 
     def visit(self, node: n.Node) -> n.Node:
-        if self._var not in node.free or isinstance(node, n.Precomputed):
+        if node.free.isdisjoint(self._parts) or isinstance(node, n.Precomputed):
             return node
         match node:
-            case n.Apply(op, (items, *rest)) if op in MEASURES and items == self._var:
-                return self._measured(op, [cast(n.Expr, self.visit(arg)) for arg in rest])
-            case n.Collect() | n.Prod() if lengths := self._cuts(node):
-                return self._split(node, lengths)
+            case n.Apply(op, (items, *rest)) if op in MEASURES and items in self._parts:
+                return _measured(op, self._parts[items], [cast(n.Expr, self.visit(arg)) for arg in rest])
+            case n.Apply(Op.SUBLIST, (items, start, stop)) if items in self._parts:
+                return _sliced(
+                    node, self._parts[items], *(cast(n.Expr, self.visit(x)) for x in (start, stop))
+                )
+            case n.Collect() | n.Prod() if (joins := self._joins_read_by(node)) and (
+                lengths := self._cuts(node, self._parts[joins[0]])
+            ):
+                return self._split(node, joins, lengths)
         return node.map(self.visit)
 
-    def _measured(self, op: Op, wanted: Sequence[n.Expr]) -> n.Expr:
-        if op is Op.COUNT:
-            return reduce(_sum, (part.length for part in self._parts))
-        *others, last = (n.Apply(op, (part.shape, *map(duplicate, wanted)), type=INT) for part in self._parts)
-        if op is Op.SAME_WIDTH:
-            return build.block((n.Let(None, check) for check in others), last)
-        width: n.Expr = last
-        for part, its_width in reversed(list(zip(self._parts, others, strict=False))):
-            width = n.If(n.Apply(Op.LESS, (_number(0), part.length), type=BOOL), its_width, width, type=INT)
-        return width
+    def _joins_read_by(self, node: n.Repetition) -> list[n.Expr]:
+        """Those that are cut where the first is. As the wholes are equally long, one length is implied."""
+        inside = set(node.walk())
+        read = [var for var in self._parts if build.entry(var, node.loop.key) in inside]
+        lengths = [[part.length for part in self._parts[var]] for var in read]
+        return [
+            var
+            for var, own in zip(read, lengths, strict=True)
+            if len(own) == len(lengths[0]) and sum(map(ne, own, lengths[0])) <= 1
+        ]
 
-    def _cuts(self, node: n.Repetition) -> list[n.Expr] | None:
+    def _cuts(self, node: n.Repetition, parts: Sequence[_Part]) -> list[n.Expr] | None:
         """The lengths of the parts, if the loop runs over them all."""
-        lengths = [part.length for part in self._parts]
-        is_short = len(lengths) * size(node) <= LARGEST_PRODUCT
-        if node.reads_verdict or not is_short or build.entry(self._var, node.loop.key) not in node.walk():
+        lengths = [part.length for part in parts]
+        if node.reads_verdict or len(lengths) * size(node) > LARGEST_PRODUCT:
             return None
         match node.loop:
             case n.Loop(source=n.Apply(Op.RANGE, (n.Const(int(count)),)), condition=None) if count > 0:
                 fixed = [int(length.value) for length in lengths if isinstance(length, n.Const)]
                 if len(fixed) == len(lengths) - 1:
-                    left = _number(max(count - sum(fixed), 0))
+                    left = build.number(max(count - sum(fixed), 0))
                     return [length if isinstance(length, n.Const) else left for length in lengths]
                 return lengths
             case n.Loop(source=n.Apply(Op.RANGE, (count,)), condition=None) if count in self._lengths:
                 return lengths
         return None
 
-    def _split(self, node: n.Collect | n.Prod, lengths: Sequence[n.Expr]) -> n.Expr:
-        loop, pieces, start = node.loop, list[n.Expr](), _number(0)
-        entry = build.entry(self._var, loop.item)
+    def _split(self, node: n.Collect | n.Prod, joins: Sequence[n.Expr], lengths: Sequence[n.Expr]) -> n.Expr:
+        loop, pieces, start = node.loop, list[n.Expr](), build.number(0)
         body = substitute(node.body, {loop.key: loop.item})
-        for part, length in zip(self._parts, lengths, strict=True):
-            inner = _replaced(body, entry, build.entry(part.items, loop.key))
+        for at, length in enumerate(lengths):
+            entries = {
+                build.entry(x, loop.item): build.entry(self._parts[x][at].items, loop.key) for x in joins
+            }
+            inner = replaced(body, entries)
             end = _sum(start, length)
             source = n.Apply(Op.RANGE, (length,), type=List(INT))
             if loop.item in inner.free:
-                indices = n.Apply(Op.INTERVAL, (start, _sum(end, _number(-1))), type=Set(INT))
+                indices = n.Apply(Op.INTERVAL, (start, _sum(end, build.number(-1))), type=Set(INT))
                 source = n.Apply(Op.VALUES, (indices,), type=List(INT))
             piece = replace(node, loop=replace(loop, source=source), body=cast(n.Expr, self.visit(inner)))
             pieces.append(duplicate(piece))
             start = end
         if isinstance(node, n.Prod):
             return n.Mul(tuple(pieces), type=node.type, span=node.span)
-        return reduce(lambda a, b: n.Apply(Op.JOIN, (a, b), type=node.type, span=node.span), pieces)
+        return _joined(pieces, node)
 
 
-def _number(value: int) -> n.Expr:
-    return n.Const(value, type=INT)
+def _measured(op: Op, parts: Sequence[_Part], wanted: Sequence[n.Expr]) -> n.Expr:
+    if op is Op.COUNT:
+        return reduce(_sum, (part.length for part in parts))
+    *others, last = (n.Apply(op, (part.shape, *map(duplicate, wanted)), type=INT) for part in parts)
+    if op is Op.SAME_WIDTH:
+        return build.block((n.Let(None, check) for check in others), last)
+    width: n.Expr = last
+    for part, its_width in reversed(list(zip(parts, others, strict=False))):
+        width = n.If(n.Apply(Op.LESS, (build.number(0), part.length), type=BOOL), its_width, width, type=INT)
+    return width
+
+
+def _sliced(node: n.Expr, parts: Sequence[_Part], *ends: n.Expr) -> n.Expr:
+    """A join of slices. One of them fails exactly when the slice of the whole does."""
+    statements: list[n.Let] = []
+
+    def name(value: n.Expr) -> n.Expr:
+        binding, atom = named("block" if value.type == node.type else "end", value)
+        statements.extend(binding)
+        return atom
+
+    ends, pieces = tuple(map(name, ends)), []
+    for part in parts[:-1]:
+        inside = [name(n.Apply(Op.MIN, (end, part.length), type=INT)) for end in ends]
+        pieces.append(name(n.Apply(Op.SUBLIST, (part.items, *inside), type=node.type, span=node.span)))
+        ends = tuple(name(n.Apply(Op.INT_SUB, pair, type=INT)) for pair in zip(ends, inside, strict=True))
+    pieces.append(name(n.Apply(Op.SUBLIST, (parts[-1].items, *ends), type=node.type, span=node.span)))
+    return build.block(statements, _joined(pieces, node))
+
+
+def _joined(pieces: Sequence[n.Expr], like: n.Expr) -> n.Expr:
+    return reduce(lambda a, b: n.Apply(Op.JOIN, (a, b), type=like.type, span=like.span), pieces)
+
+
+def over_each_block(node: n.Collect | n.Prod, whole: n.Expr, blocks: n.Expr, length: int) -> n.Expr:
+    """A loop over `whole`, which is `concat(blocks)`, as one over those. Each has `length` items."""
+    block = build.variable("block", build.entry(blocks, node.loop.key))
+    outer = n.Loop(n.Var("i", False, type=INT), block, blocks, span=node.span)
+    inner = replace(node.loop, source=n.Apply(Op.RANGE, (build.number(length),), type=List(INT)))
+    body = substitute(node.body, {inner.key: inner.item})
+    body = replaced(body, {build.entry(whole, inner.item): build.entry(block, inner.key)})
+    if inner.item in body.free:
+        start = n.Apply(Op.INT_MUL, (outer.key, build.number(length)), type=INT)
+        binding, index = named("index", _sum(start, inner.key))
+        body = build.block(binding, substitute(body, {inner.item: index}))
+    each = replace(node, loop=inner, body=body)
+    if isinstance(node, n.Prod):
+        return replace(node, loop=outer, body=each)
+    return n.Apply(Op.JOIN_ALL, (collected(outer, each),), type=node.type, span=node.span)
 
 
 def _sum(a: n.Expr, b: n.Expr) -> n.Expr:
     if isinstance(a, n.Const) and isinstance(b, n.Const):
-        return _number(int(a.value) + int(b.value))
+        return build.number(int(a.value) + int(b.value))
     return n.Apply(Op.INT_ADD, (a, b), type=INT)
-
-
-def _replaced(node: n.Node, old: n.Expr, new: n.Expr) -> n.Node:
-    if isinstance(node, n.Precomputed):
-        return node
-    return new if node == old else node.map(lambda child: _replaced(child, old, new))

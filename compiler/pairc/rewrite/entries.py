@@ -104,6 +104,11 @@ class _Inliner:
         return entry
 
 
+def reads_entries(node: n.Node) -> bool:
+    """Whether it has an operation on vectors or matrices."""
+    return any(isinstance(part, n.Apply) and part.op is Op.ENTRY for part in node.walk())
+
+
 def is_formula(let: n.Let) -> bool:
     keeps_type = let.var is not None and let.var.type == let.value.type
     return keeps_type and _is_table(let.value) and not (let.can_fail or let.reads_verdict)

@@ -24,6 +24,7 @@ from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, is_atom
 from pairc.ir.types import BOOL, INT, List, Map, Type
 from pairc.ir.work import Unit
+from pairc.rewrite.tidy import interchangeable
 
 PRODUCTS = (Mul, Inv, Pow, Pair, Prod)
 
@@ -98,6 +99,12 @@ def named(name: str, value: Expr) -> tuple[list[Let], Expr]:
         return [], value
     var = build.variable(name, value)
     return [Let(var, value, span=value.span)], var
+
+
+def in_type(value: Expr, type: Type) -> Expr:
+    """`G` and `G1` stand for each other only through a variable, since a declared group is a constraint."""
+    var = replace(build.variable("declared", value), type=type)
+    return value if interchangeable(var, value) else build.block([Let(var, value, span=value.span)], var)
 
 
 def with_named_source(loop: Loop) -> tuple[list[Let], Loop]:

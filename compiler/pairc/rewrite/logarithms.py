@@ -12,7 +12,6 @@ from pairc.ir.scope import is_atom
 from pairc.ir.types import INT, ZR, G, Group, List, innermost, is_array, with_innermost
 from pairc.rewrite.entries import MEASURES, entry_path
 from pairc.rewrite.factors import collected
-from pairc.rewrite.literal_entries import literals_of
 
 
 class Lifted(NamedTuple):
@@ -38,8 +37,6 @@ def join_logarithms(node: n.Expr) -> Iterator[n.Expr]:
         for other in reversed(known):
             if any(known[other].var in known[each].logarithms.free for each in chosen):
                 chosen.add(other)
-        if any(known[each].logarithms.free & literals_of(node).keys() for each in chosen):
-            continue  # Its zeros and ones would no longer be known.
         # A block that is also needed elsewhere must not be computed a second time, as part of the whole.
         if all(_reads(block, node) == 1 for block in chosen - {var}) or _is_only_raised(var, node):
             statements = [
@@ -47,14 +44,19 @@ def join_logarithms(node: n.Expr) -> Iterator[n.Expr]:
                 for let in node.statements
                 for new in (known[let.var].statements(let) if let.var in chosen else [let])
             ]
-            yield cast(n.Expr, _measuring(replace(node, statements=tuple(statements)), var, known[var].var))
+            twins = {each: known[each].var for each in chosen}
+            yield cast(n.Expr, _measuring(replace(node, statements=tuple(statements)), twins))
 
 
 def joined_operands(block: n.Block) -> list[n.Let]:
-    """The statements that join lists of elements, for an operation on vectors or matrices to read."""
+    """The statements that join or slice lists of elements, for an operation on matrices to read."""
     joins = [let for let in block.statements if _holds_elements(let.value) and any(map(_joins, let.walk()))]
     entries = (part for part in block.walk() if isinstance(part, n.Apply) and part.op is Op.ENTRY)
     operands = {entry.args[0] for entry in entries} if joins else set()
+    for let in reversed(joins):
+        match let.value:
+            case n.Apply(Op.SUBLIST, (whole, *_)) if let.var in operands:
+                operands.add(whole)
     return [let for let in joins if let.var in operands]
 
 
@@ -108,7 +110,9 @@ def _holds_elements(value: n.Expr) -> bool:
 
 
 def _joins(node: n.Node) -> bool:
-    return isinstance(node, n.Apply) and node.op in (Op.JOIN, Op.JOIN_ALL) and _holds_elements(node)
+    return (
+        isinstance(node, n.Apply) and node.op in (Op.JOIN, Op.JOIN_ALL, Op.SUBLIST) and _holds_elements(node)
+    )
 
 
 def _powers(base: n.Expr, exponents: n.Expr, like: n.Expr) -> n.Expr:
@@ -141,11 +145,11 @@ def _is_only_raised(var: n.Var, node: n.Node) -> bool:
     return all(_is_only_raised(var, child) for child in node.children if var in child.free)
 
 
-def _measuring(node: n.Node, var: n.Var, twin: n.Var) -> n.Node:
-    """With the lengths of `var` taken from `twin`, which has its shape."""
+def _measuring(node: n.Node, twins: Mapping[n.Var, n.Var]) -> n.Node:
+    """With the lengths of each variable taken from its twin, which has its shape."""
     match node:
         case n.Precomputed():
             return node
-        case n.Apply(op, (items, *rest)) if op in MEASURES and items == var:
-            node = replace(node, args=(twin, *rest))
-    return node.map(lambda child: _measuring(child, var, twin) if var in child.free else child)
+        case n.Apply(op, (n.Var() as items, *rest)) if op in MEASURES and items in twins:
+            node = replace(node, args=(twins[items], *rest))
+    return node.map(lambda child: child if child.free.isdisjoint(twins) else _measuring(child, twins))

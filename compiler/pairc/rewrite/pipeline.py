@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple, cast
 
-from pairc.cost.operations import Capabilities, cost
-from pairc.cost.prices import Prices
+from pairc.cost.operations import Capabilities, charges, cost
+from pairc.cost.prices import Prices, Work
 from pairc.cost.sizes import Position, Sizes
 from pairc.ir import nodes as n
 from pairc.ir.facts import with_facts
@@ -13,6 +13,8 @@ from pairc.ir.verify import verify
 from pairc.rewrite import (
     batch,
     blocks,
+    columns,
+    constants,
     distribute,
     entries,
     equations,
@@ -22,7 +24,6 @@ from pairc.rewrite import (
     hoist,
     inline,
     list_equations,
-    literal_entries,
     logarithms,
     merge_nests,
     merge_pairings,
@@ -32,10 +33,14 @@ from pairc.rewrite import (
     share,
     tabulate,
     unfold,
+    write_out,
 )
 from pairc.rewrite.driver import Rewriter, Rule, Step
+from pairc.rewrite.known_lists import DeclaredLengths
 from pairc.rewrite.passes import Passes
 from pairc.system import progress
+
+Stages = tuple[tuple[Rule, ...], ...]
 
 _ON_EITHER_SIDE = (
     Rule("quotients", quotients.quotients_to_products, "always"),
@@ -74,12 +79,14 @@ _ALGEBRA = (
     Rule("fold-exponents", entries.use_known_entries, enables=True),
     *_ON_EITHER_SIDE,
     Rule("cse", tabulate.tabulate_columns),
-    Rule("inline", literal_entries.unroll_over_literals),
     Rule("multi-pairing", equations.one_sided_equations),
     Rule("multi-pairing", list_equations.one_sided_list_equations, enables=True),
     Rule("batch", batch.batch_loop, enables=True),
     Rule("batch", batch.batch_statements, enables=True),
 )
+_COLUMNS = Rule("inline", columns.split_columns, "always")
+_WRITTEN_OUT = (Rule("inline", constants.fold_constants, "always"), *_ALGEBRA, _COLUMNS)
+_SHARING_AGAIN = (*_SHARING, Rule("cse", share.share_equal_loops, "always"))
 BEFORE_PLACEMENT = (_SHARING, _NESTS, _ALGEBRA)
 
 HOIST = Rule("hoist", hoist.hoist, "always")
@@ -114,9 +121,7 @@ def capabilities(passes: Passes, prices: Prices, anticipate: bool) -> Capabiliti
 
 
 @progress.stage("optimising")
-def rewrite(
-    body: n.Block, stages: tuple[tuple[Rule, ...], ...], passes: Passes, prices: Prices, steps: list[Step]
-) -> n.Block:
+def rewrite(body: n.Block, stages: Stages, passes: Passes, prices: Prices, steps: list[Step]) -> n.Block:
     """Runs each stage until none of its laws applies, and appends what matched to `steps`."""
     counted = capabilities(passes, prices, anticipate=True)
     parameters = body.free
@@ -131,6 +136,44 @@ def rewrite(
 
 
 def rewrite_unplaced(algorithm: Algorithm, program: Program, passes: Passes, prices: Prices) -> Rewritten:
+    """Vectors and matrices keep their loops, unless their powers and pairings cost less written out."""
+    counted = capabilities(passes, prices, anticipate=True)
+
+    def price(form: Rewritten) -> int:
+        lengths = DeclaredLengths(algorithm, program)
+        lengths.learn(form.body)
+        work = charges(form.body, counted, sizes=Sizes(lengths.count))
+        return sum(
+            x.times * x.length * prices.of(x.work, x.group) for x in work if x.work is not Work.MULTIPLY
+        )
+
+    def optimised(body: n.Block, *stages: tuple[Rule, ...]) -> Rewritten:
+        return _in_best_order(replace(algorithm, body=body), stages, program, passes, prices, [*steps])
+
+    steps: list[Step] = []
+    shared = rewrite(algorithm.body, (_SHARING,), passes, prices, steps)
+    forms = [optimised(shared, _NESTS, _ALGEBRA)]
+    rule = Rule("inline", write_out.law_for(algorithm, program), "always")
+    if not (rule.switch in passes and entries.reads_entries(algorithm.body) and price(forms[0])):
+        return forms[0]
+    # Blocks of unknown length are parted while the others still have their formulas.
+    parted = rewrite(shared, (_ENTRIES,), passes, prices, steps)
+    for body in rule.law(parted):
+        steps.append(Step(rule, parted, body, 0, taken=True))
+        written = with_facts(replace(algorithm, body=cast(n.Block, body)), program).body
+        # What entries have in common may be better shared after their powers have merged, or before.
+        forms.append(optimised(written, _NESTS, _WRITTEN_OUT, _SHARING_AGAIN))
+        known = len(steps)
+        written = rewrite(written, (_SHARING,), passes, prices, steps)
+        if any(step.rule.law is share.share_repeats for step in steps[known:]):
+            forms.append(optimised(written, _NESTS, _WRITTEN_OUT, _SHARING_AGAIN))
+    # The powers of a column may yet merge at run time, which no price shows.
+    return min(forms, key=lambda form: (price(form), all(step.rule is not _COLUMNS for step in form.steps)))
+
+
+def _in_best_order(
+    algorithm: Algorithm, stages: Stages, program: Program, passes: Passes, prices: Prices, steps: list[Step]
+) -> Rewritten:
     """Hoisting comes last, and may come before the algebra too.
 
     The algebra can break up what might have been kept, and what is kept can hide pairings that
@@ -148,11 +191,9 @@ def rewrite_unplaced(algorithm: Algorithm, program: Program, passes: Passes, pri
         return with_facts(replace(algorithm, body=cast(n.Block, new)), program).body
 
     def finished(body: n.Block, taken: list[Step]) -> Rewritten:
-        return Rewritten(hoisted(rewrite(body, (_NESTS, _ALGEBRA), passes, prices, taken), taken), taken)
+        return Rewritten(hoisted(rewrite(body, stages, passes, prices, taken), taken), taken)
 
-    steps: list[Step] = []
-    shared = rewrite(algorithm.body, (_SHARING,), passes, prices, steps)
-    hoisted_first = [*steps]
+    shared, hoisted_first = algorithm.body, [*steps]
     early = hoisted(shared, hoisted_first, as_written=True)
     best = finished(early, hoisted_first)
     return best if early is shared else min(best, finished(shared, steps), key=price)

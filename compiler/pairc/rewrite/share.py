@@ -7,7 +7,7 @@ from typing import cast
 
 from pairc.ir import build
 from pairc.ir import nodes as n
-from pairc.ir.scope import commute
+from pairc.ir.scope import binders, commute, duplicate, replaced
 from pairc.rewrite.factors import PRODUCTS, has_pairings, only_copies
 from pairc.rewrite.guards import is_constant_work
 
@@ -27,6 +27,24 @@ def share_repeats(node: n.Expr) -> Iterator[n.Expr]:
         yield shared
 
 
+def share_equal_loops(node: n.Expr) -> Iterator[n.Expr]:
+    """{ f(prod(a[i] for i)); g(prod(a[j] for j)) } = { p = prod(a[i] for i); f(p); g(p) }"""
+    first: dict[n.Expr, n.Expr] = {}
+
+    def unified(part: n.Node) -> n.Node:
+        if not isinstance(part, n.Repetition):
+            return part if isinstance(part, n.Precomputed) else part.map(unified)
+        numbered = enumerate(binders(part), 1)
+        nameless: dict[n.Expr, n.Expr] = {var: replace(var, name="", serial=-at) for at, var in numbered}
+        return first.setdefault(replaced(part, nameless), part.map(unified))
+
+    if not isinstance(node, n.Block) or (alike := node.map(unified)) == node:
+        return
+    if (shared := _shared(alike)) is not alike:
+        # The copies that remain need variables of their own again.
+        yield duplicate(shared)
+
+
 def _shared(node: n.Expr) -> n.Expr:
     """The same object if nothing is repeated."""
     steps = node.children if isinstance(node, n.Block) else (node,)
@@ -39,13 +57,13 @@ def _shared(node: n.Expr) -> n.Expr:
             nameable = part.free <= step.free and commute(part, step)
             if later[part] > 1 and part not in names and nameable:
                 whole = isinstance(step, n.Let) and step.value is part and step.var
-                value = part.map(lambda child: _replaced(child, names))
+                value = part.map(lambda child: replaced(child, names))
                 names[part] = build.variable(whole.name if whole else "shared", part)
                 shared.append(n.Let(names[part], value, span=step.span))
                 for inner in list(_shareable(part, anywhere=True))[1:]:
                     later[inner] = 0
         later.subtract(_shareable(step, anywhere=True))
-        shared.append(_replaced(step, names))
+        shared.append(replaced(step, names))
     if not names:
         return node
     statements, result = cast(list[n.Let], shared[:-1]), cast(n.Expr, shared[-1])
@@ -70,7 +88,7 @@ def leave_loops(node: n.Expr) -> Iterator[n.Expr]:
             covered.update(map(id, part.walk()))
     if names:
         statements = [n.Let(var, part, span=part.span) for part, var in names.items()]
-        yield build.block(statements, replace(node, body=cast(n.Expr, _replaced(node.body, names))))
+        yield build.block(statements, replace(node, body=replaced(node.body, names)))
 
 
 def _shareable(node: n.Node, anywhere: bool = False, in_product: bool = False) -> Iterator[n.Expr]:
@@ -101,13 +119,3 @@ def _is_expensive(expr: n.Expr, in_product: bool) -> bool:
         # Pairings that left their product would need a final exponentiation of their own.
         return not isinstance(expr, n.Inv) and not (in_product and has_pairings(expr))
     return isinstance(expr, n.Hash) or (isinstance(expr, n.Apply) and expr.op.cost.is_expensive)
-
-
-def _replaced(node: n.Node, names: dict[n.Expr, n.Var]) -> n.Node:
-    if isinstance(node, n.Expr) and node in names:
-        return names[node]
-    return (
-        node.map(lambda child: _replaced(child, names))
-        if names and not isinstance(node, n.Precomputed)
-        else node
-    )

@@ -8,6 +8,7 @@ from pairc.ir import build
 from pairc.ir import nodes as n
 from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, substitute
+from pairc.rewrite.entries import reads_entries
 from pairc.rewrite.factors import collected, opened
 
 
@@ -45,9 +46,8 @@ def _arguments(product: n.Expr) -> Iterator[n.Expr]:
     """Those of its pairings that are products of entries, and cannot fail."""
     for factor in opened(product)[1]:
         for part in (factor.a, factor.b) if isinstance(factor, n.Pair) else ():
-            reads_entries = any(isinstance(x, n.Apply) and x.op is Op.ENTRY for x in part.walk())
             is_work = isinstance(part, n.Prod | n.Mul | n.Pow)
-            if is_work and reads_entries and not (part.can_fail or part.reads_verdict):
+            if is_work and reads_entries(part) and not (part.can_fail or part.reads_verdict):
                 yield part
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pairc.ir import nodes as ir
 from pairc.ir import types as t
+from pairc.ir.build import unwrapped
 from pairc.ir.ops import Op
 from pairc.ir.source import Span
 from pairc.semantics.lengths import Lengths
@@ -37,14 +38,6 @@ def collect(loop: ir.Loop, body: ir.Expr, span: Span) -> ir.Expr:
     return ir.Collect(
         loop, body, type=t.List(body.type) if stays_list else t.Map(loop.key.type, body.type), span=span
     )
-
-
-def open_blocks(value: ir.Expr, statements: list[ir.Let]) -> ir.Expr:
-    """Moves the statements of a block to the enclosing `statements`, and gives its result."""
-    while isinstance(value, ir.Block):
-        statements += value.statements
-        value = value.result
-    return value
 
 
 class State(NamedTuple):
@@ -88,7 +81,7 @@ class Binder(Secrecy):
         statement = statement or span
         parts = None
         if self._is_mixed(value):
-            value, parts = self._split(name, open_blocks(value, statements), statements, statement)
+            value, parts = self._split(name, unwrapped(value, statements), statements, statement)
         cause = Origin(span, origin.remark if origin else "", value) if self.is_secret(value) else None
         variable = self.variable(name, type or self.lengths.of(value), span, cause)
         if parts:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 
 from pairc.ir import nodes as ir
 from pairc.ir import types as t
+from pairc.ir.build import unwrapped
 from pairc.ir.diagnostics import error
 from pairc.ir.ops import Op
 from pairc.ir.source import Span
-from pairc.semantics.bindings import apply, block, collect, open_blocks, span_of
+from pairc.semantics.bindings import apply, block, collect, span_of
 from pairc.semantics.conversions import components, describe
 from pairc.semantics.expressions import Expressions
 from pairc.semantics.gathering import column
@@ -79,7 +80,7 @@ class Statements(Expressions):
                 effect = self._for_each(clauses, span, lambda: self._assert(condition, span))
             case tree.AssertFails(_, call, clauses):
                 effect = self._for_each(clauses, span, lambda: self._fails(call, span))
-                effect = open_blocks(effect, statements)
+                effect = unwrapped(effect, statements)
             case _:
                 raise error(
                     "`return` must be the last statement" if routine else "a test returns nothing", span
@@ -144,7 +145,7 @@ class Statements(Expressions):
             raise error(f"{message} {count(given, 'value')}", written.span)
         assert isinstance(each, t.Tuple)
         if isinstance(value.type, t.Tuple):
-            return components(self.binder, open_blocks(value, statements), statements)
+            return components(self.binder, unwrapped(value, statements), statements)
         rows = self.binder.bind("results", value, statements, None, node.span)
         return [column(self.binder, rows, at) for at in range(given)]
 
