@@ -13,8 +13,7 @@
 #define PREFETCHED_TERMS 16
 #define SAMPLED_TERMS 8
 #define MOST_WHOLE_BITS (64 * PART_LIMBS - WIDEST_DIGIT)
-/* In additions. A bucket takes two at the end and its first term none, but it misses the cache. */
-#define BUCKET_COST 2
+#define CACHED_BUCKETS 16384
 
 typedef struct {
     const pairc_term **terms;
@@ -78,7 +77,8 @@ static size_t best_whole_bits_var(const group *g, const bucket_sum *sum) {
     return best;
 }
 
-/* The width with the fewest additions, judged by the lengths of a few of the exponents. */
+/* The width with the fewest additions, judged by the lengths of a few of the exponents. A bucket
+ * takes two at the end, but its first term takes none. Missing the cache costs about one more. */
 static size_t best_width_var(const group *g, const bucket_sum *sum) {
     size_t digits[WIDEST_DIGIT + 1] = {0}, longest = 0, best = 0;
     for (size_t i = 0; i < SAMPLED_TERMS; i++) {
@@ -93,8 +93,9 @@ static size_t best_width_var(const group *g, const bucket_sum *sum) {
     }
     uint64_t least = UINT64_MAX;
     for (size_t width = 2; width <= WIDEST_DIGIT; width++) {
-        uint64_t additions = (uint64_t)digits[width] * sum->count / SAMPLED_TERMS +
-                             ((uint64_t)BUCKET_COST * digit_count(longest, width) << (width - 1));
+        uint64_t count = (uint64_t)digit_count(longest, width) << (width - 1);
+        uint64_t additions = (uint64_t)digits[width] * sum->count / SAMPLED_TERMS + count +
+                             (count > CACHED_BUCKETS ? count - CACHED_BUCKETS : 0);
         if (additions < least) least = additions, best = width;
     }
     return best;

@@ -11,7 +11,7 @@ from pairc.ir.types import G1, G2, GT, Group
 
 _LEAST_SHIFTED, _LEAST_SECRET = 8, 64
 _LEAST_BUCKETED = {G1: 16, G2: 8, GT: 32}
-_WIDEST_DIGIT, _BUCKET_COST = 16, 2
+_WIDEST_DIGIT, _CACHED_BUCKETS = 16, 16384
 _WORDS_IN_LANES = 8
 _LINE_BYTES = 64
 
@@ -101,7 +101,7 @@ def _additions(lengths: Mapping[int, int], part_bits: int, shifted_by: int) -> f
     else:
         longest = min(max(lengths), part_bits)
         buckets = {width: _ceiling(longest, width) << width - 1 for width in range(2, _WIDEST_DIGIT + 1)}
-        least = min(digits(width) + _BUCKET_COST * count for width, count in buckets.items())
+        least = min(digits(w) + count + max(count - _CACHED_BUCKETS, 0) for w, count in buckets.items())
     return least + _ADDITIONS_FOR_A_TERM * sum(lengths.values())
 
 
