@@ -76,10 +76,20 @@ class _Forms:
             (1 * (entry in GROUPS), lambda: f"{of(entry)}^{of('Zr', *shape)}"),
             (2 * (len(shape) == 2), lambda: f"transpose({of(entry, *shape[::-1])})"),
             (1, lambda: self._summed(entry, shape, depth, public)),
+            (2 * bool(shape), lambda: self._chosen(of(entry, *shape), of(entry, *shape))),
             (4 * bool(shape), lambda: self._blocks(entry, shape, of)),
             (3 * (entry == "Zr"), lambda: self._of_scalars(shape, of)),
         ]
         return f"({self.pick(ways)()})"
+
+    def _chosen(self, a, b):
+        state, index, bit = self.name(), self.name(), f"({self.of('Int', 0)}) % 2"
+        forms = [
+            f"{a} if {bit} == 0 else {b}",
+            f"[{a}, {b}][{bit}]",
+            f"fold({state} = {a}, {state} + {index} * {b} for {index} in 1..2)",
+        ]
+        return self.rng.choice(forms)
 
     def _blocks(self, entry, shape, of):
         length, *rest = shape

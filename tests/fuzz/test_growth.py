@@ -94,3 +94,16 @@ def chain_from_a_key(count):
 @pytest.mark.parametrize("spec", [wide_product, chain_from_a_key])
 def test_an_expression_three_times_as_long(spec):
     assert calls(spec(90)) < 4 * calls(spec(30))
+
+
+def nested_sums(count):
+    return f"""scheme nest
+        const n = {count}
+        algorithm f(P: G1[n], x: Zr) -> G1 {{
+            return P @ [sum(sum(x * (i + j + k + 2) for k in range(n)) for j in range(n)) for i in range(n)]
+        }}"""
+
+
+@pytest.mark.exhaustive
+def test_loops_over_scalars_are_written_out_in_vain_only_for_so_long():
+    assert calls(nested_sums(60)) < 2 * calls(nested_sums(20))

@@ -1,6 +1,7 @@
 """Joined blocks keep their values and their failures, at any lengths."""
 
 import itertools
+from functools import partial
 
 import pytest
 from pairc.evaluate import Exponents, Interpreter, run_test
@@ -11,6 +12,7 @@ from support.running import SEED, compiled
 MATRICES = ("[]", "[[2, 3]]", "[[5, 7], [11, 13]]", "[[17], [19, 23]]")
 VECTORS = ("[]", "[29, 31]", "[37, 41, 43]")
 LIFTED = "[[generator(G1)^y for y in row] for row in A]"
+exhaustive = partial(pytest.param, marks=pytest.mark.exhaustive)
 
 
 @pytest.mark.parametrize(
@@ -35,6 +37,12 @@ LIFTED = "[[generator(G1)^y for y in row] for row in A]"
         "sum([[1 / (y - 37)]_1, P[i][0]^y] for i, y in s if i != 1)",
         "concat([[y, 0]_1, [P[i][0], P[i][1]]] for i, y in s) @ A[0]",
         "(s ++ s) @ concat([[y, 0]_1, [P[i][0], P[i][1]]] for i, y in s)",
+        "[[A]_1[len(B)] @ s]",
+        exhaustive("([A]_1 if len(s) > 2 else [B]_1) @ s"),
+        exhaustive("([A]_1 if len(A) > 1 else P) @ s"),
+        exhaustive("fold(v = P[0], v + y * [A[0]]_1 for y in s)"),
+        exhaustive("concat(fold(v = P, v - y * [A]_1 for i, y in s if i != 1))"),
+        exhaustive("concat(A @ ([[1, s[0]], [s[1], 5]] @ P))"),
     ],
 )
 def test_the_optimiser_changes_no_outcome(expression):

@@ -341,6 +341,76 @@ CASES = {
         "return m.D @ s, x * (m.D @ s)",
         "v = [row[0]^s[0] * row[1]^s[1] for row in m.D]; return v, [P^x for P in v]",
     ),
+    "lifted rows by their indices": (
+        "G1[2]",
+        "return lagrange({1, 2, 3}) @ [[y * s]_1 for y in w]",
+        f"return [{G}^(y * (lagrange({{1, 2, 3}}) @ w)) for y in s]",
+    ),
+    "a choice of a lifted matrix or another": (
+        "(G1[3], GT)",
+        "return ([A]_1 if len(w) > 2 else m.D) @ s, e(m.a, m.c)",
+        f"return [{G}^{DOT} for row in A], e(m.a, m.c)",
+    ),
+    "a lifted matrix in a record": (
+        "G1[3]",
+        "q = Fresh { a: [s]_1, b: m.b, c: m.c, D: [A]_1, E: m.E, rows: [] }; return q.D @ s",
+        f"return [{G}^{DOT} for row in A]",
+    ),
+    "a fold over vectors": (
+        "G1[2]",
+        "return fold(v = m.a, v + y * m.b for y in w)",
+        "return [fold(v = m.a[j], v * m.b[j]^y for y in w) for j in range(2)]",
+    ),
+    "a chain that ends in points": ("G1[3, 2]", "return A @ (B @ m.D[:2])", "return (A @ B) @ m.D[:2]"),
+    "a power of several rows of pairings": (
+        "GT[3]",
+        "return x * e(m.D, m.c)",
+        "return [(e(row[0], m.c[0]) * e(row[1], m.c[1]))^x for row in m.D]",
+    ),
+}
+VARIANTS = {
+    "a lifted row by its index": ("G1", "P = [A]_1; return P[len(w) - 4] @ s", f"return {G}^(A[1] @ s)"),
+    "a lifted row of a matrix that is also returned": (
+        "(G1[3, 2], G1)",
+        "P = [A]_1; return P, P[len(w) - 4] @ s",
+        f"return [A]_1, {G}^(A[1] @ s)",
+    ),
+    "a lifted row of a map": (
+        "G1",
+        "Z = [[w[i] * s]_1 for i in 1..4]; return Z[2] @ u",
+        f"return {G}^(w[2] * (s @ u))",
+    ),
+    "a choice of lifted matrices": (
+        "G1[3]",
+        "return ([A]_1 if len(w) > 2 else [x * A]_1) @ s",
+        f"return [{G}^{DOT} for row in A]",
+    ),
+    "a fold over matrices": (
+        "G1[3, 2]",
+        "return fold(v = m.D, v - y * pk.P for y in w)",
+        f"return [[fold(v = m.D[i][j], v / pk.P[i][j]^y for y in w) for j in range(2)] {ROWS}]",
+    ),
+    "a fold over vectors of pairings": (
+        "GT[2]",
+        "return fold(v = [0, 0]_T, v + e(row, m.E) for row in m.rows)",
+        "return [prod(e(r[0], m.E[0][j]) * e(r[1], m.E[1][j]) for r in m.rows) for j in range(2)]",
+    ),
+    "a product that is read twice": (
+        "(G1[3], G1[3])",
+        "P = m.D @ B; return P @ s, P @ u",
+        "return m.D @ (B @ s), m.D @ (B @ u)",
+    ),
+    "a chain that is cheaper as it stands": (
+        "G1[3, 2]",
+        "return [[1, 0], [0, 1], [1, 1]] @ (B @ m.D[:2])",
+        "P = B @ m.D[:2]; return [P[0], P[1], P[0] + P[1]]",
+    ),
+    "a chain of any number of rows": ("List[G1[2]]", "return m.rows @ B @ B", "return m.rows @ (B @ B)"),
+    "a power of any number of rows of pairings": (
+        "List[GT]",
+        "return x * e(m.rows, m.c)",
+        "return [(e(row[0], m.c[0]) * e(row[1], m.c[1]))^x for row in m.rows]",
+    ),
 }
 
 
@@ -357,9 +427,9 @@ def outcome(compilation, program):
     return run_test(interpreter, compilation.written.tests["once"], SEED)
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", [*CASES, *(pytest.param(x, marks=pytest.mark.exhaustive) for x in VARIANTS)])
 def test_it_costs_no_more_than_by_hand(name):
-    result, *versions = CASES[name]
+    result, *versions = (CASES | VARIANTS)[name]
     matrices, by_hand = (compilation_of(result, statements) for statements in versions)
     assert outcome(matrices, matrices.program) == outcome(by_hand, by_hand.written)
     ours, theirs = counts(matrices), counts(by_hand)

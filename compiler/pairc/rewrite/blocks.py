@@ -1,8 +1,9 @@
-"""A loop over joined blocks becomes a loop over each, so that the formula of a lifted one shows."""
+"""A loop over joined or alternative blocks becomes one over each, so that a lifted one shows its formula."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import pairwise
 from operator import ne
 from typing import NamedTuple, cast
 
@@ -13,8 +14,8 @@ from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, replaced, substitute
 from pairc.ir.types import BOOL, INT, List, Set
 from pairc.rewrite.entries import MEASURES, is_formula
-from pairc.rewrite.factors import LARGEST_PRODUCT, collected, named, size
-from pairc.rewrite.logarithms import Lifted, joined_operands, lifted, lifted_variables
+from pairc.rewrite.factors import LARGEST_PRODUCT, collected, loop_over, named, size
+from pairc.rewrite.logarithms import Lifted, lifted, lifted_variables, rearranged_operands
 
 
 class _Part(NamedTuple):
@@ -26,10 +27,10 @@ class _Part(NamedTuple):
 
 def split_over_blocks(node: n.Expr) -> Iterator[n.Expr]:
     """{ x = a ++ b; [f(x[i]) for i] } = [f(a[i]) for i] ++ [f(b[i]) for i], where a or b has a table."""
-    if not (isinstance(node, n.Block) and (joins := joined_operands(node))):
+    if not (isinstance(node, n.Block) and (operands := rearranged_operands(node))):
         return
     known = lifted_variables(node)
-    mixed = tuple(let for let in joins if _is_mixed(let, known))
+    mixed = tuple(let for let in node.statements if let in operands and _is_mixed(let, known))
     # All at once, so that a loop over two of them is split only once, or else each alone.
     for chosen in dict.fromkeys(filter(None, [mixed, *zip(mixed)])):
         statements: list[n.Let] = []
@@ -44,11 +45,47 @@ def split_over_blocks(node: n.Expr) -> Iterator[n.Expr]:
             yield cast(n.Expr, new)
 
 
+def split_over_branches(node: n.Expr) -> Iterator[n.Expr]:
+    """{ x = a if c else b; y = f(x) } = { y = f(a) if c else f(b) }, where a or b has a table."""
+    if not (isinstance(node, n.Block) and (operands := rearranged_operands(node))):
+        return
+    known, result = lifted_variables(node), build.variable("result", node.result)
+    statements = (*node.statements, n.Let(result, node.result))
+    choices = [at for at, let in enumerate(statements) if isinstance(let.value, n.If) and let in operands]
+    # No stretch that is copied holds another choice, or the copies would multiply.
+    for start, limit in pairwise([*choices, len(statements)]):
+        var = statements[start].var
+        stop = 1 + max(at for at, let in enumerate(statements) if at == start or var in let.free)
+        stretch, rest = statements[start:stop], statements[stop:]
+        is_local = all(let.var not in later.free for let in stretch[:-1] for later in rest)
+        if start + 1 < stop <= limit and is_local and (split := _in_each_branch(stretch, known)):
+            new = (*statements[:start], split, *rest)
+            yield replace(node, statements=new[:-1], result=new[-1].value)
+
+
+def _in_each_branch(stretch: Sequence[n.Let], known: Mapping[n.Var, Lifted]) -> n.Let | None:
+    """The last statement, as a choice like the first, with all the others in each branch."""
+    first, *between, last = stretch
+    choice, reader = cast(n.If, first.value), build.block(between, last.value)
+    branches = choice.then, choice.otherwise
+    # Pairings in a branch could not merge with those outside, and what is precomputed has one place.
+    if size(reader) > LARGEST_PRODUCT or any(isinstance(x, n.Pair | n.Precomputed) for x in reader.walk()):
+        return None
+    if not _hides_a_table(choice, branches, known):
+        return None
+    then, otherwise = (duplicate(build.block([replace(first, value=x)], reader)) for x in branches)
+    return replace(last, value=replace(choice, then=then, otherwise=otherwise, type=reader.type))
+
+
 def _is_mixed(let: n.Let, known: Mapping[n.Var, Lifted]) -> bool:
     blocks = _blocks(let.value)
     are_alike = let.var is not None and all(block.type == let.var.type for block in blocks)
-    has_tables = any(is_fixed(block) or not block.free for block in blocks) and not is_fixed(let.value)
-    return len(blocks) > 1 and are_alike and (has_tables or any(lifted(block, known) for block in blocks))
+    return len(blocks) > 1 and are_alike and _hides_a_table(let.value, blocks, known)
+
+
+def _hides_a_table(whole: n.Expr, parts: Sequence[n.Expr], known: Mapping[n.Var, Lifted]) -> bool:
+    has_tables = any(is_fixed(part) or not part.free for part in parts) and not is_fixed(whole)
+    return has_tables or any(lifted(part, known) for part in parts)
 
 
 def _blocks(value: n.Expr) -> list[n.Expr]:
@@ -190,11 +227,10 @@ def _joined(pieces: Sequence[n.Expr], like: n.Expr) -> n.Expr:
 
 def over_each_block(node: n.Collect | n.Prod, whole: n.Expr, blocks: n.Expr, length: int) -> n.Expr:
     """A loop over `whole`, which is `concat(blocks)`, as one over those. Each has `length` items."""
-    block = build.variable("block", build.entry(blocks, node.loop.key))
-    outer = n.Loop(n.Var("i", False, type=INT), block, blocks, span=node.span)
+    outer = replace(loop_over(blocks, "block"), span=node.span)
     inner = replace(node.loop, source=n.Apply(Op.RANGE, (build.number(length),), type=List(INT)))
     body = substitute(node.body, {inner.key: inner.item})
-    body = replaced(body, {build.entry(whole, inner.item): build.entry(block, inner.key)})
+    body = replaced(body, {build.entry(whole, inner.item): build.entry(outer.item, inner.key)})
     if inner.item in body.free:
         start = n.Apply(Op.INT_MUL, (outer.key, build.number(length)), type=INT)
         binding, index = named("index", _sum(start, inner.key))

@@ -4,6 +4,7 @@ A call that reads a missing entry fails a check of lengths, so what the formula 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
@@ -13,7 +14,8 @@ from pairc.ir.facts import is_fixed
 from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, is_atom, substitute
 from pairc.ir.types import BOOL, GT, INT, G, Group, List, innermost, is_array
-from pairc.rewrite.factors import LARGEST_PRODUCT, size
+from pairc.rewrite.factors import LARGEST_PRODUCT, leaves, raised, size
+from pairc.rewrite.merge_powers import merge_bases
 
 MEASURES = (Op.COUNT, Op.WIDTH, Op.SAME_WIDTH)
 _ZERO = n.Const(0, type=INT)
@@ -47,6 +49,20 @@ def inline_entries(node: n.Expr) -> Iterator[n.Expr]:
         yield replace(
             node, statements=cast(tuple[n.Let, ...], tuple(statements)), result=cast(n.Expr, result)
         )
+
+
+def reassociate(node: n.Expr) -> Iterator[n.Expr]:
+    """{ x = B @ P; A @ x } = (A @ B) @ P, however often the entries of x are read."""
+    if not isinstance(node, n.Block):
+        return
+    for at, let in enumerate(node.statements):
+        if let.var and is_formula(let) and _lists_powers(let) and not _lists_fixed_powers(let):
+            rest = replace(node, statements=node.statements[at + 1 :])
+            inliner = _PowerInliner(let.var, let.value)
+            with suppress(_StillNeeded):
+                rest = cast(n.Block, inliner.visit(rest, frozenset()))
+                if inliner.entries_read:
+                    yield replace(rest, statements=(*node.statements[:at], *rest.statements))
 
 
 def use_known_entries(node: n.Expr) -> Iterator[n.Expr]:
@@ -102,6 +118,45 @@ class _Inliner:
         if not (is_read_once and isinstance(entry.type, Group) and size(entry) <= LARGEST_PRODUCT):
             raise _StillNeeded
         return entry
+
+
+class _PowerInliner(_Inliner):
+    """For a list whose entries are only ever raised to powers."""
+
+    def visit(self, node: n.Node, loops: frozenset[n.Expr]) -> n.Node:
+        match node:
+            case n.Pow(base, y) if entry_path(base)[0] == self._var and is_atom(y):
+                self.entries_read += 1
+                return raised(_at(self._formula, entry_path(base)[1]), y, node.type)
+            case n.Prod(_, body) if self._var in body.free and not (node.can_fail or node.reads_verdict):
+                product = cast(n.Prod, super().visit(node, loops))
+                return _over(product.loop, product.body) if size(product) <= LARGEST_PRODUCT else product
+        return super().visit(node, loops)
+
+    def _entry(self, indices: Sequence[n.Expr], loops: frozenset[n.Expr]) -> n.Expr:
+        raise _StillNeeded
+
+
+def _over(loop: n.Loop, factor: n.Expr) -> n.Expr:
+    """Its product over the loop, which goes inward until it is a sum in an exponent, if it can."""
+    match factor:
+        case n.Mul() | n.Inv():
+            return factor.map(lambda part: _over(loop, part))
+        case n.Prod(inner, body) if inner.free.isdisjoint(loop.bound):
+            return replace(factor, body=_over(loop, body))
+    product = duplicate(n.Prod(loop, factor, type=factor.type, span=factor.span))
+    return next(merge_bases(product), product)
+
+
+def _lists_powers(let: n.Let) -> bool:
+    entry = _innermost_formula(let.value)
+    return size(entry) <= LARGEST_PRODUCT and any(isinstance(leaf, n.Pow) for leaf in leaves(entry))
+
+
+def _innermost_formula(table: n.Expr) -> n.Expr:
+    while isinstance(table, n.Collect) and _is_table(table):
+        table = table.body
+    return table
 
 
 def reads_entries(node: n.Node) -> bool:
@@ -181,9 +236,7 @@ def _measured(op: Op, items: n.Expr, *wanted: n.Expr) -> n.Expr:
 
 
 def _lists_fixed_powers(let: n.Let) -> bool:
-    entry = let.value
-    while isinstance(entry, n.Collect) and _is_table(entry):
-        entry = entry.body
+    entry = _innermost_formula(let.value)
     if not (let.var and is_formula(let) and isinstance(entry, n.Pow)):
         return False
     # A declared group must go on constraining whatever is made from the value.

@@ -19,10 +19,11 @@ from pairc.ir.nodes import (
     Pair,
     Pow,
     Prod,
+    Var,
 )
 from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, is_atom
-from pairc.ir.types import BOOL, INT, List, Map, Type
+from pairc.ir.types import BOOL, INT, Collection, List, Map, Type
 from pairc.ir.work import Unit
 from pairc.rewrite.tidy import interchangeable
 
@@ -117,6 +118,12 @@ def with_items_named(loop: Loop) -> tuple[list[Let], Loop]:
     if loop.condition:
         loop = replace(loop, source=duplicate(collected(loop, loop.item)), condition=None)
     return with_named_source(loop)
+
+
+def loop_over(items: Expr, name: str) -> Loop:
+    assert isinstance(items.type, Collection)
+    item = replace(build.variable(name, items), type=items.type.item)
+    return Loop(Var("i", False, type=items.type.key), item, items, span=items.span)
 
 
 def collected(loop: Loop, body: Expr) -> Expr:

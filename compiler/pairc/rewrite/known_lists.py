@@ -23,14 +23,14 @@ class DeclaredLengths(Lengths):
 
     def __init__(self, algorithm: Algorithm, program: Program) -> None:
         super().__init__()
-        self._records = program.records
+        self.records = program.records
         for parameter in algorithm.parameters:
             self.note(parameter.var, parameter.type)
 
     def of(self, value: n.Expr) -> Type:
         match value:
             case n.Field(n.Expr(type=Named(record)), name):
-                self.note(value, self._records[record].field(name).type)
+                self.note(value, self.records[record].field(name).type)
             case n.Precomputed(inner):
                 return self.of(inner)
         return super().of(value)
@@ -49,7 +49,7 @@ class DeclaredLengths(Lengths):
 class KnownLists:
     """A method that takes `statements` appends those that must run before its result is read."""
 
-    def __init__(self, lengths: Lengths, longest: int) -> None:
+    def __init__(self, lengths: DeclaredLengths, longest: int) -> None:
         self.lengths, self._longest = lengths, longest
         self._values: dict[n.Expr, n.Expr] = {}
 
@@ -60,13 +60,15 @@ class KnownLists:
     def named(
         self, name: str, value: n.Expr, type: Type, statements: list[n.Let], span: Span | None
     ) -> n.Expr:
-        """An atom of this type for the value. Each item of a written list gets one too."""
+        """An atom of this type for the value. Each item of a written list or record gets one too."""
         if not is_atom(value := build.unwrapped(value, statements)):
             if items := written_items(value):
                 item = cast(List, value.type).item
                 value = build.listed(
                     [self.named(name, each, item, statements, span) for each in items], value
                 )
+            elif isinstance(value, n.MakeRecord):
+                value = value.map(lambda part: self.named(name, part, part.type, statements, span))
             var = self.lengths.note(build.variable(name, value), self.lengths.of(value))
             statements.append(n.Let(var, value, span=span))
             self._values[var], value = value, var
@@ -102,13 +104,21 @@ class KnownLists:
         return None
 
     def result(self, node: n.Expr, statements: list[n.Let]) -> n.Expr:
-        """Of an operation on lists, as far as it is known. Any other node stays as it is."""
+        """Of an operation on lists or a field, as far as it is known. Any other node stays as it is."""
+        if isinstance(node, n.Field) and isinstance(record := self.value(node.record), n.MakeRecord):
+            return self.named("field", record.values[self._position(node)], node.type, statements, node.span)
         if isinstance(node, n.Apply) and node.op in _ON_LISTS and isinstance(node.args[0].type, List):
             setup: list[n.Let] = []
             if known := self._result(node, *(self.atom(arg, setup) for arg in node.args)):
                 statements += setup
                 return known
         return node
+
+    def _position(self, field: n.Field) -> int:
+        if not isinstance(field.record.type, Named):
+            return int(field.name)
+        record = self.lengths.records[field.record.type.name]
+        return record.fields.index(record.field(field.name))
 
     def _result(self, node: n.Apply, whole: n.Expr, *rest: n.Expr) -> n.Expr | None:
         known, items = cast(List, self.lengths.of(whole)), self.items(whole)

@@ -1,5 +1,6 @@
 """The order of the laws, before and after each value has its group."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, cast
 
@@ -35,12 +36,16 @@ from pairc.rewrite import (
     unfold,
     write_out,
 )
-from pairc.rewrite.driver import Rewriter, Rule, Step
+from pairc.rewrite.driver import Law, Rewriter, Rule, Step
+from pairc.rewrite.factors import size
 from pairc.rewrite.known_lists import DeclaredLengths
 from pairc.rewrite.passes import Passes
 from pairc.system import progress
 
 Stages = tuple[tuple[Rule, ...], ...]
+
+_MOST_NODES_IN_FORMS = 6000
+"""Once the written-out forms of an algorithm have had so many in all, no further one is tried."""
 
 _ON_EITHER_SIDE = (
     Rule("quotients", quotients.quotients_to_products, "always"),
@@ -55,7 +60,9 @@ _ON_EITHER_SIDE = (
     Rule("merge-powers", merge_powers.merge_exponents),
 )
 
+_BRANCHES = Rule("inline", blocks.split_over_branches, "always")
 _SHARING = (
+    _BRANCHES,  # While each operation still has a block of its own.
     Rule("inline", unfold.fold_to_product, "always"),
     Rule("inline", unfold.fold_to_concat, "always"),
     Rule("cse", share.share_repeats, "always"),
@@ -68,6 +75,7 @@ _ENTRIES = (
     Rule("inline", logarithms.join_logarithms, "always"),
     Rule("inline", entries.inline_entries, "always"),
     Rule("inline", blocks.split_over_blocks, "always"),
+    _BRANCHES,
 )
 _NESTS = (*_ENTRIES, _LIFT, Rule("merge-pairings", merge_nests.merge_into_g1))
 _ALGEBRA = (
@@ -84,6 +92,8 @@ _ALGEBRA = (
     Rule("batch", batch.batch_loop, enables=True),
     Rule("batch", batch.batch_statements, enables=True),
 )
+_BEFORE_WRITING_OUT = (*_ENTRIES, Rule("inline", unfold.fold_to_sum, "always"))
+_REASSOCIATE = Rule("distribute", entries.reassociate)
 _COLUMNS = Rule("inline", columns.split_columns, "always")
 _WRITTEN_OUT = (Rule("inline", constants.fold_constants, "always"), *_ALGEBRA, _COLUMNS)
 _SHARING_AGAIN = (*_SHARING, Rule("cse", share.share_equal_loops, "always"))
@@ -147,28 +157,54 @@ def rewrite_unplaced(algorithm: Algorithm, program: Program, passes: Passes, pri
             x.times * x.length * prices.of(x.work, x.group) for x in work if x.work is not Work.MULTIPLY
         )
 
-    def optimised(body: n.Block, *stages: tuple[Rule, ...]) -> Rewritten:
-        return _in_best_order(replace(algorithm, body=body), stages, program, passes, prices, [*steps])
+    def optimised(form: Rewritten, *stages: tuple[Rule, ...]) -> Rewritten:
+        start = replace(algorithm, body=form.body)
+        return _in_best_order(start, stages, program, passes, prices, [*form.steps])
 
-    steps: list[Step] = []
-    shared = rewrite(algorithm.body, (_SHARING,), passes, prices, steps)
+    shared = _continued(Rewritten(algorithm.body, []), _SHARING, passes, prices)
     forms = [optimised(shared, _NESTS, _ALGEBRA)]
-    rule = Rule("inline", write_out.law_for(algorithm, program), "always")
-    if not (rule.switch in passes and entries.reads_entries(algorithm.body) and price(forms[0])):
+    if not ("inline" in passes and entries.reads_entries(algorithm.body) and price(forms[0])):
         return forms[0]
-    # Blocks of unknown length are parted while the others still have their formulas.
-    parted = rewrite(shared, (_ENTRIES,), passes, prices, steps)
-    for body in rule.law(parted):
-        steps.append(Step(rule, parted, body, 0, taken=True))
-        written = with_facts(replace(algorithm, body=cast(n.Block, body)), program).body
-        # What entries have in common may be better shared after their powers have merged, or before.
-        forms.append(optimised(written, _NESTS, _WRITTEN_OUT, _SHARING_AGAIN))
-        known = len(steps)
-        written = rewrite(written, (_SHARING,), passes, prices, steps)
-        if any(step.rule.law is share.share_repeats for step in steps[known:]):
-            forms.append(optimised(written, _NESTS, _WRITTEN_OUT, _SHARING_AGAIN))
+    room = _MOST_NODES_IN_FORMS
+    for form in _other_forms(shared, algorithm, program, passes, prices):
+        forms.append(optimised(form, _NESTS, _WRITTEN_OUT, _SHARING_AGAIN))
+        if (room := room - size(form.body)) < 0:
+            break
     # The powers of a column may yet merge at run time, which no price shows.
-    return min(forms, key=lambda form: (price(form), all(step.rule is not _COLUMNS for step in form.steps)))
+    return min(forms, key=lambda form: (price(form), not _has_taken(form.steps, _COLUMNS.law)))
+
+
+def _other_forms(
+    loops: Rewritten, algorithm: Algorithm, program: Program, passes: Passes, prices: Prices
+) -> Iterator[Rewritten]:
+    """What may cost less than the loops as they stand, the likeliest first."""
+    rule = Rule("inline", write_out.law_for(algorithm, program), "always")
+    # Blocks of unknown length are parted while the others still have their formulas.
+    starts = [_continued(loops, _BEFORE_WRITING_OUT, passes, prices)]
+    # Its price knows neither the constants among the entries nor what a key will hold, so both are tried.
+    reassociated = _continued(starts[0], (_REASSOCIATE, *_ENTRIES), passes, prices)
+    if _has_taken(reassociated.steps, entries.reassociate):
+        starts.insert(0, reassociated)
+    for start in starts:
+        if not (body := next(rule.law(start.body), None)):
+            yield start
+            return
+        steps = [*start.steps, Step(rule, start.body, body, 0, taken=True)]
+        written = Rewritten(with_facts(replace(algorithm, body=cast(n.Block, body)), program).body, steps)
+        yield written
+        # What entries have in common may be better shared after their powers have merged, or before.
+        shared = _continued(written, _SHARING, passes, prices)
+        if _has_taken(shared.steps[len(steps) :], share.share_repeats):
+            yield shared
+
+
+def _continued(form: Rewritten, stage: tuple[Rule, ...], passes: Passes, prices: Prices) -> Rewritten:
+    steps = [*form.steps]
+    return Rewritten(rewrite(form.body, (stage,), passes, prices, steps), steps)
+
+
+def _has_taken(steps: list[Step], law: Law) -> bool:
+    return any(step.taken and step.rule.law is law for step in steps)
 
 
 def _in_best_order(

@@ -25,6 +25,8 @@ _LONGEST = (64, 12, 4)
 """In items. Longer lists keep their loops, and the next limit is tried if a body grows too large."""
 _MOST_GROWTH = 6000
 """In nodes."""
+_MOST_EFFORT = 2 * _MOST_GROWTH
+"""In nodes too, with those of the loops over scalars that were written out in vain."""
 
 
 class _TooLarge(Exception):
@@ -34,23 +36,24 @@ class _TooLarge(Exception):
 def law_for(algorithm: Algorithm, program: Program) -> Law:
     def write_out(body: n.Expr) -> Iterator[n.Expr]:
         """[g^y for y in [x, 0] ++ z] = [g^x, 1, g^z[0], g^z[1]], where the lengths are known."""
-        for longest in _LONGEST:
-            writer, statements = (
-                _Writer(KnownLists(DeclaredLengths(algorithm, program), longest)),
-                list[n.Let](),
-            )
+        longest: int | None = _LONGEST[0]
+        while longest:
+            writer = _Writer(KnownLists(DeclaredLengths(algorithm, program), longest))
+            statements: list[n.Let] = []
             with suppress(_TooLarge):
                 result = build.unwrapped(writer.visit(body), statements)
                 yield n.Block(tuple(statements), result, type=body.type, span=body.span)
                 return
+            longest = next((limit for limit in _LONGEST if limit < writer.longest_met), None)
 
     return write_out
 
 
 class _Writer:
     def __init__(self, lists: KnownLists) -> None:
-        self._lists, self._room = lists, _MOST_GROWTH
+        self._lists, self._room, self._effort = lists, _MOST_GROWTH, 0
         self._atoms: dict[n.Expr, n.Expr] = {}
+        self.longest_met = 0
         self._loops = 0
         """How many of those around the node at hand remain loops."""
 
@@ -132,10 +135,12 @@ class _Writer:
         """None for a list of anything but elements, unless it turns out to hold a constant."""
         if innermost(node.type) is ZR and not any(map(self._may_give_constants, (*items, *node.body.walk()))):
             return None
+        self.longest_met = max(self.longest_met, len(items))
         room, parts = self._room, []
         for at, item in enumerate(items):
             self._room -= size(node.body)
-            if self._room < 0:
+            self._effort += size(node.body)
+            if self._room < 0 or self._effort > _MOST_EFFORT:
                 raise _TooLarge
             step = {node.loop.key: build.number(at), node.loop.item: item}
             parts.append(self.visit(duplicate(substitute(node.body, step))))
@@ -151,7 +156,7 @@ class _Writer:
             return listed if self._loops else self._lists.atom(listed, statements)
         if self._has_constants(listed):
             return listed
-        self._room = room - 1  # Nested attempts must not go on for ever.
+        self._room = room
         return None
 
     def _may_give_constants(self, part: n.Node) -> bool:
