@@ -11,11 +11,15 @@ demo: .venv/installed
 	    $(BIN)/pairc report $$scheme || exit 1; \
 	done
 
-test: .venv/installed-dev
+test: bytecode
 	$(PYTEST) -m "not exhaustive"
 
-test-all: .venv/installed-dev
+test-all: bytecode
 	$(PYTEST)
+
+# The tests start pairc hundreds of times, and Python may have been told to keep no bytecode.
+bytecode: .venv/installed-dev
+	$(BIN)/python -m compileall -q compiler
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -71,4 +75,4 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@ .venv/installed
 
-.PHONY: compilers demo test test-all lint refresh fuzz audit bench papers
+.PHONY: bytecode compilers demo test test-all lint refresh fuzz audit bench papers

@@ -85,7 +85,8 @@ def test_an_mnt_curve_may_have_a_cofactor(load):
     assert sum(c * curve.p**j for j, c in enumerate(curve.hard_part)) * curve.r == curve.cyclotomic
 
 
-@pytest.mark.parametrize("spec", [pytest.param("bb1", marks=pytest.mark.exhaustive), "bls"])
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("spec", ["bb1", "bls"])
 def test_the_c_matches_the_interpreter_where_fp3_needs_a_trinomial(load, spec):
     curve = load(MNT159)
     assert curve.p % 3 == 2 and curve.g2.field.alpha

@@ -14,7 +14,7 @@ def check(seed, folder):
     check_promises(saved(affordable_workload(seed), folder), reported=f"t{seed % 6}")
 
 
-@pytest.mark.parametrize("seed", seeds(quick=20))
+@pytest.mark.parametrize("seed", seeds(quick=10))
 def test_the_promises_hold(seed, tmp_path):
     check(seed, tmp_path)
 
@@ -33,7 +33,11 @@ def computes_loops_thrice(node):
 
 
 @pytest.mark.parametrize(
-    ("fault", "finding"), [(forgets_an_exponent, "test t"), (computes_loops_thrice, "harm")]
+    ("fault", "finding"),
+    [
+        (forgets_an_exponent, "test t"),
+        pytest.param(computes_loops_thrice, "harm", marks=pytest.mark.exhaustive),
+    ],
 )
 def test_a_planted_rewrite_is_caught(fault, finding, monkeypatch, tmp_path):
     rewrite = pipeline.rewrite

@@ -109,7 +109,9 @@ def publishes_a_secret(node):
 
 
 @pytest.mark.parametrize(
-    "law", [forgets_an_inverse, drops_a_failure, merges_samples, reveals_too_soon, publishes_a_secret]
+    "law",
+    [forgets_an_inverse, merges_samples, publishes_a_secret]
+    + [pytest.param(law, marks=pytest.mark.exhaustive) for law in (drops_a_failure, reveals_too_soon)],
 )
 def test_an_unsound_law_is_caught(law, monkeypatch):
     rewrite, planted = pipeline.rewrite, (Rule("quotients", law, "always"),)
