@@ -48,7 +48,7 @@ def test_a_build_may_not(spec, options):
     [
         ("c0: Bytes[32], c1, c2: G", "c1, c2: G, c0: Bytes[32]", "its fields have changed"),
         ("hash H2(Bytes) -> Zr", 'hash H2(Bytes) -> Zr domain "other"', "the hash `H2` has"),
-        ("    s <- Zr\n", "    t <- Zr\n    s = t\n", "the sample `encrypt/s` is gone"),
+        ("    s <- Zr\n", "    s = H2(id)\n", "the sample `encrypt/s` is gone"),
         ("scheme bb1\n", "scheme bb1\nminimize size(Key)\n", "would now be in G1"),
         ("Master", "Authority", "the record `Master` is gone"),
     ],
@@ -107,11 +107,20 @@ def test_an_unusable_lock_is_reported_and_kept(spec, text, cause):
     assert spec.with_name("bb1.lock").read_text() == text
 
 
-def test_relocking_for_a_renamed_sample_keeps_the_groups(spec):
+def test_relocking_for_a_changed_formula_keeps_the_groups(spec):
     first = build(spec, minimize="size(Key)").compilation
-    edit(spec, "    s <- Zr\n", "    t <- Zr\n    s = t\n")
+    edit(spec, "    s <- Zr\n", "    t <- Zr\n    s = t + 1\n")
     assert build(spec, relock=True).compilation.promise.fingerprints == first.promise.fingerprints
     assert build(spec, relock=True).compilation.assignment["Key.d0"] is G2
+
+
+def test_samples_may_be_renamed_all_at_once_and_in_any_order(spec):
+    first = build(spec).compilation.promise
+    edit(spec, "    s <- Zr\n", "    coin <- Zr\n    s = coin\n")
+    edit(spec, "alpha, beta, delta <- Zr\n", "y, z, x <- Zr\n    alpha = y\n    beta = z\n    delta = x\n")
+    for _ in range(2):
+        promise = build(spec).compilation.promise
+        assert promise.fingerprints == first.fingerprints and promise.labels["encrypt"] == ["encrypt/coin"]
 
 
 def test_an_objective_that_is_given_again_is_not_solved_again(spec):

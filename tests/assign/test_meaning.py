@@ -67,6 +67,13 @@ CHANGES = [
         "z = blind(x)\n    return z",
         "the sample `toy.masked/blind:v#0/u` is gone",
     ),
+    ("u <- Zr\n    return x * u", "z <- Zr\n    return x * z", "the sample `toy.masked/blind:v#0/u` is gone"),
+    (
+        "x <- Zr\n    y = masked(x)",
+        "z <- Zr\n    x = z + 1\n    y = masked(x)",
+        "`keygen` now computes `Key.x`",
+    ),
+    ("x <- Zr\n    y = masked(x)", "x = Zr(5)\n    y = masked(x)", "the sample `keygen/x` is gone"),
     ("< 200", "< 20", "a check that `verify` made has changed"),
     ("p != key.y for p in tag.parts", "p != key.y for p in tag.parts[1:]", "a check that `verify` made"),
     ("    require p != key.y for p in tag.parts\n", "", "a check that `verify` made"),
@@ -76,6 +83,12 @@ CHANGES = [
 HARMLESS = {
     "comments and layout": ("    h = H(m, id)\n", "\n    # The digest.\n    h=H( m,\n id, )\n"),
     "a renamed local": ("parts = [", "zs = [", "parts }", "parts: zs }"),
+    "a renamed sample": (
+        "x <- Zr\n    y = masked(x)",
+        "z <- Zr\n    y = masked(z)",
+        "{ x, y }",
+        "{ x: z, y }",
+    ),
     "a renamed loop variable": ("p != key.y for p", "q != key.y for q"),
     "a renamed parameter": (" id", " who", "(id)", "(who)"),
     "a renamed result of a helper": ("y = masked(x)", "z = masked(x)", "Key { x, y }", "Key { x, y: z }"),

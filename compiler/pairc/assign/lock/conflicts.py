@@ -1,12 +1,12 @@
 """Where a build departs from what an earlier one promised, in the spec's own lines."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pairc.assign.lock.headers import changed, guessed, has_its_fields
-from pairc.assign.lock.meaning import Meaning
+from pairc.assign.lock.meaning import Meaning, meaning_of
 from pairc.assign.lock.promise import Promise
+from pairc.assign.lock.samples import lost_labels, renamings
 from pairc.assign.slots import slots_of, with_assignment
 from pairc.curves import Curve
 from pairc.evaluate.headers import declarations
@@ -25,9 +25,10 @@ class Conflict:
 
 def conflicts(old: Promise, new: Promise, source: Program, curve: Curve) -> list[Conflict]:
     found = [*_groups(old, new, source), *_headers(old, new, source, curve), *_samples(old, new, source)]
+    program = with_assignment(source, new.assignment)
     edits = {
-        name: list(_edits(old.meanings[name], new.meanings[name], algorithm))
-        for name, algorithm in source.algorithms.items()
+        name: _edits_beyond_names(old, new, name, program, curve)
+        for name in source.algorithms
         if name in old.meanings
     }
     if not found:
@@ -111,12 +112,19 @@ def _causes(old: Promise, moved: list[str], program: Program, curve: Curve) -> I
 
 def _samples(old: Promise, new: Promise, source: Program) -> Iterator[Conflict]:
     for name, algorithm in source.algorithms.items():
-        was, now = old.labels.get(name, []), new.labels.get(name, [])
-        # The calls on the way to a sample are named after locals, which matter only under `using`.
-        steps = {each: each.rpartition("/")[2] if each.startswith(f"{name}/") else each for each in was + now}
-        fewer = Counter(map(steps.get, was)) - Counter(map(steps.get, now))
-        if lost := [label for label in was if label not in now and steps[label] in fewer]:
+        if lost := lost_labels(name, old.labels.get(name, []), new.labels.get(name, [])):
             yield Conflict(f"the sample `{lost[0]}` is gone or renamed", algorithm.span)
+
+
+def _edits_beyond_names(
+    old: Promise, new: Promise, name: str, program: Program, curve: Curve
+) -> list[Conflict]:
+    """None if the algorithm is the same under the old names of its samples."""
+    algorithm, was = program.algorithms[name], old.meanings[name]
+    for old_names in renamings(name, old.labels.get(name, []), new.labels.get(name, [])):
+        if not any(_edits(was, meaning_of(program, algorithm, curve.hash_bits, old_names), algorithm)):
+            return []
+    return list(_edits(was, new.meanings[name], algorithm))
 
 
 def _edits(old: Meaning, new: Meaning, algorithm: Algorithm) -> Iterator[Conflict]:

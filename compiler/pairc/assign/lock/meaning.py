@@ -2,13 +2,14 @@
 
 Every value is a number modulo a prime, and a group element is its logarithm. Arithmetic is carried out, so
 formulas that are equal as polynomials get one number. Every other operation is a hash of its notation and
-operands. Names, layout and the order of statements play no part, and neither do tests or the optimiser.
+operands. The names of samples tell them apart. Other names, layout and the order of statements play no part,
+and neither do tests or the optimiser.
 
 Users' lock files hold these numbers, so they are permanent.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from math import prod
@@ -35,9 +36,12 @@ class Meaning:
     """Where each of these is computed."""
 
 
-def meaning_of(program: Program, algorithm: Algorithm, hash_bits: int = 128) -> Meaning:
-    """`program` has its interface assigned, and its bodies as they were written."""
-    run = _GenericCall(program, algorithm, hash_bits)
+def meaning_of(
+    program: Program, algorithm: Algorithm, hash_bits: int = 128, old_names: Mapping[str, str] | None = None
+) -> Meaning:
+    """`program` has its interface assigned, and its bodies as they were written. `old_names` gives samples,
+    by their labels, the names that they once had."""
+    run = _GenericCall(program, algorithm, hash_bits, old_names or {})
     result = run.value(algorithm.body)
     spans = {}
 
@@ -54,6 +58,10 @@ def meaning_of(program: Program, algorithm: Algorithm, hash_bits: int = 128) -> 
     return Meaning(results, sorted(map(noted, run.checks)), hashes, spans)
 
 
+def sample_name(label: str) -> str:
+    return label.rpartition("/")[2]
+
+
 def _opaque(*parts: object) -> int:
     return int.from_bytes(sha256(" ".join(map(str, parts)).encode()).digest()) % _PRIME
 
@@ -63,11 +71,13 @@ def _kind(type: Type) -> str:
 
 
 class _GenericCall:
-    def __init__(self, program: Program, algorithm: Algorithm, hash_bits: int) -> None:
+    def __init__(
+        self, program: Program, algorithm: Algorithm, hash_bits: int, old_names: Mapping[str, str]
+    ) -> None:
         self.checks: set[int] = set()
         self.hashes: dict[str, set[int]] = {}
         self.spans: dict[int, Span] = {}
-        self._program, self._hash_bits = program, hash_bits
+        self._program, self._hash_bits, self._old_names = program, hash_bits, old_names
         self._variables: dict[n.Var, int] = {}
         self._fields: dict[int, dict[str | int, int]] = {}
         self._conjuncts: dict[int, tuple[int, int]] = {}
@@ -205,7 +215,7 @@ class _GenericCall:
         if node.seed:
             return _opaque("using", self.value(node.seed), node.label, node.type, *keys)
         # The call's own seed is never seen again, so it matters only which samples are the same.
-        name = node.label.rpartition("/")[2]
+        name = self._old_names.get(node.label) or sample_name(node.label)
         ranks = self._ranks[-1].setdefault(name, {})
         rank = ranks.setdefault(node.label, len(ranks))
         return _opaque("sample", name, len(self._ranks), rank, node.type, *keys)
