@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 from pairc.kernels.backends.lanes import Lanes
 from pairc.kernels.backends.sums import Fork, Form, Layer, Program, Term, stages
@@ -42,13 +42,9 @@ def _indented(lines: Iterable[str]) -> Lines:
 class _Chain:
     """A sum that is being added up."""
 
-    position: int
+    name: str
     pending: int = 0
     """Terms in its low half."""
-
-    @property
-    def name(self) -> str:
-        return f"w{self.position}"
 
 
 def _groups(forks: Iterable[Fork]) -> list[list[Fork]]:
@@ -118,26 +114,25 @@ class _Function:
     def sums(self, layer: Layer) -> Lines:
         yield f"word *sums_i = sums + i * {len(layer.results)} * SUM_WORDS + s;"
         for group in _groups(layer.forks):
-            for row in zip_longest(*map(self.rounds, group), fillvalue=()):
+            for row in zip_longest(*map(self.rounds, group), fillvalue=list[str]()):
                 yield from (line for lines in row for line in lines)
 
-    def rounds(self, fork: Fork) -> Iterator[Lines]:
-        """Each adds one term to each of its sums."""
-        first, *others = chains = [_Chain(position) for position in fork.own]
-        longest = max(map(len, fork.own.values()))
+    def rounds(self, fork: Fork) -> Iterator[list[str]]:
+        """Each adds one term to each of its sums. Operands are defined as the rounds are asked for."""
+        chains = {position: _Chain(f"w{position}") for position in fork.own}
+        (first, *others), longest = chains.values(), max(map(len, fork.own.values()))
         for done, term in enumerate(fork.shared):
-            yield self.add(first, term, len(fork.shared) - done + longest)
+            yield list(self.add(first, term, len(fork.shared) - done + longest))
+        lines = [f"wide {other.name} = {first.name};" for other in others]
         for other in others:
             other.pending = first.pending
-        yield chain((f"wide {other.name} = {first.name};" for other in others), *self.round(chains, fork, 0))
-        for done in range(1, longest):
-            yield chain(*self.round(chains, fork, done))
-        yield (f"keep(sums_i + {each.position} * SUM_WORDS, {each.name});" for each in chains)
-
-    def round(self, chains: Sequence[_Chain], fork: Fork, done: int) -> Iterator[Lines]:
-        for each, terms in zip(chains, fork.own.values(), strict=True):
-            if done < len(terms):
-                yield self.add(each, terms[done], len(terms) - done)
+        for done in range(longest):
+            for position, terms in fork.own.items():
+                if done < len(terms):
+                    lines += self.add(chains[position], terms[done], len(terms) - done)
+            yield lines
+            lines = []
+        yield [f"keep(sums_i + {position} * SUM_WORDS, {each.name});" for position, each in chains.items()]
 
     def add(self, to: _Chain, term: Term, left: int) -> Lines:
         """A carry comes when the low half is full, or as soon as one leaves room for the reduction."""
