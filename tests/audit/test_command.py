@@ -47,6 +47,7 @@ def test_the_lock_holds_whatever_the_tests_size(spec, setting, locked):
     assert ("scalars.lock" in result.stderr) == locked
 
 
+@pytest.mark.exhaustive
 @pytest.mark.needs("valgrind", "libfuzzer")
 def test_what_it_prints(spec):
     result = pairc("audit", spec, "--backend", "portable", "--fuzz", 1)

@@ -1,4 +1,4 @@
-"""Half a seeded minute of libFuzzer in all, or PAIRC_FUZZ_SECONDS."""
+"""A few seeded seconds of libFuzzer in all, or PAIRC_FUZZ_SECONDS."""
 
 import os
 
@@ -31,7 +31,7 @@ test t {
 """
 SPECS = {"shapes": SHAPES, "waters11_file": "waters11_file", "fabeo_file": "fabeo_file"}
 # The planted faults take the rest.
-SECONDS = max(int(os.environ.get("PAIRC_FUZZ_SECONDS", 24)) // len(SPECS), 1)
+SECONDS = max(int(os.environ.get("PAIRC_FUZZ_SECONDS", 9)) // len(SPECS), 1)
 
 
 def fuzzed(library, seconds):

@@ -85,7 +85,9 @@ PAST_A_LIMIT = {
 }
 
 
-@pytest.mark.parametrize("name", AT_A_LIMIT)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.exhaustive] * (name == "bytes")) for name in AT_A_LIMIT]
+)
 def test_a_policy_at_a_limit_works(name):
     outcome = capped("policy", AT_A_LIMIT[name].encode())
     assert outcome.status == OK and outcome.memory < 48 * MB

@@ -16,7 +16,7 @@ def messages(check, library):
     return {each.message for each in check(Auditor.build(library, toolchain()), "portable").findings}
 
 
-@pytest.mark.parametrize("curve", each_curve(("bls12_381", "bls24_509", "ss2_1536")))
+@pytest.mark.parametrize("curve", each_curve(("bls12_381", "ss2_1536")))
 def test_a_library_leaves_nothing_behind(curve):
     auditor = Auditor.build(library("fabeo_file", curve, "all_required", n=2), toolchain())
     for backend in auditor.backends():

@@ -7,7 +7,9 @@ from pairc.toolchain.compilers import ToolchainError
 from support.auditing import CHOICES, SCALARS, library, planted, taint, tainted, with_planted_code
 from support.running import EVERY_BACKEND, toolchain
 
-each_compiler = pytest.mark.parametrize("compiler", ["cc", "clang"])
+each_compiler = pytest.mark.parametrize(
+    "compiler", ["cc", pytest.param("clang", marks=pytest.mark.exhaustive)]
+)
 
 
 @each_compiler
@@ -15,7 +17,7 @@ each_compiler = pytest.mark.parametrize("compiler", ["cc", "clang"])
     ("spec", "options"),
     [
         ("bb1_file", {"test": "round_trip"}),
-        ("waters11_file", {"test": "all_required", "n": 1}),
+        pytest.param("waters11_file", {"test": "all_required", "n": 1}, marks=pytest.mark.exhaustive),
         ("fabeo_file", {"test": "all_required", "n": 2}),
     ],
 )

@@ -25,7 +25,7 @@ def test_test():
 
 
 def test_bench():
-    result = pairc_json("bench", "bb1", PAIRC_BACKEND="portable")
+    result = pairc_json("bench", "bb1", "--duration", 10, PAIRC_BACKEND="portable")
     assert result["backend"] == "portable"
     assert set(result["algorithms"]) == {"setup", "extract", "encrypt", "decrypt"}
     assert all(

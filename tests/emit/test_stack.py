@@ -137,6 +137,7 @@ DENSE = {
 }
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("compiler", "level"), BUILDS)
 def test_a_frame_is_never_larger_than_the_emitter_reckons(compiler, level):
     """Of each kind of code, the longest that is written as one function, and one that is in parts."""

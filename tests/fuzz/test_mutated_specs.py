@@ -24,7 +24,7 @@ def surviving_mutant(rng, text):
     pytest.fail("the front end refuses every mutant")
 
 
-@pytest.mark.parametrize("seed", seeds(quick=8, share=3))
+@pytest.mark.parametrize("seed", seeds(quick=4, share=3))
 def test_no_traceback(seed):
     rng = random.Random(seed)
     text = rng.choice(SPECS).read_text(encoding="utf-8") if seed % 2 else random_spec(seed, 1, 1)

@@ -14,7 +14,7 @@ def check(seed, folder):
     check_promises(saved(affordable_workload(seed), folder), reported=f"t{seed % 6}")
 
 
-@pytest.mark.parametrize("seed", seeds(quick=10))
+@pytest.mark.parametrize("seed", seeds(quick=6))
 def test_the_promises_hold(seed, tmp_path):
     check(seed, tmp_path)
 

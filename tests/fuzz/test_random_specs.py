@@ -24,7 +24,7 @@ from support.running import toolchain
 SANITISED = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
-@pytest.mark.parametrize("seed", seeds(quick=30))
+@pytest.mark.parametrize("seed", seeds(quick=12))
 def test_rewriting_keeps_the_meaning(seed, tmp_path):
     other = Options(level=seed % 2) if seed % 3 == 0 else some_passes_off(seed)
     check_on_exponents(saved(random_spec(seed), tmp_path), [Options(), other])

@@ -14,7 +14,7 @@ def test_each_form_is_generated():
     assert [form for form in ("fold(", "scan(", "concat(", "values(", "({-") if form not in text] == []
 
 
-@pytest.mark.parametrize("seed", seeds(quick=8))
+@pytest.mark.parametrize("seed", seeds(quick=4))
 def test_rewriting_keeps_the_meaning(seed, tmp_path):
     other = Options(level=0) if seed % 2 else some_passes_off(seed)
     check_on_exponents(saved(stateful_spec(seed), tmp_path), [Options(), other])

@@ -36,12 +36,22 @@ def test_two_schemes_link_into_one_program(folder):
 
 
 @pytest.mark.needs("go", "binutils")
-def test_go_takes_the_files_with_every_back_end(stranger, tmp_path):
+@pytest.mark.parametrize("flags", ["-DPAIRC_NO_ASM", pytest.param("", marks=pytest.mark.exhaustive)])
+def test_go_takes_the_files(stranger, tmp_path, flags):
     pairc("build", stranger.spec, "--single-file", "-o", tmp_path)
     shutil.copy(HERE / "main.go", tmp_path)
     (tmp_path / "go.mod").write_text("module user\n\ngo 1.21\n")
-    run("go", "build", "-buildvcs=false", cwd=tmp_path, CGO_CFLAGS="-O1", CGO_ENABLED=1, GOTOOLCHAIN="local")
-    printed = [run(tmp_path / "user", *stranger.arguments, PAIRC_BACKEND=each) for each in backends_here()]
+    run(
+        "go",
+        "build",
+        "-buildvcs=false",
+        cwd=tmp_path,
+        CGO_CFLAGS=f"-O1 {flags}",
+        CGO_ENABLED=1,
+        GOTOOLCHAIN="local",
+    )
+    backends = ["portable"] if flags else backends_here()
+    printed = [run(tmp_path / "user", *stranger.arguments, PAIRC_BACKEND=each) for each in backends]
     assert set(stranger.opened(" ".join(printed))) == {"from pairc and back"}
     # No other scheme's file has a strong symbol of the same name.
     strong = re.findall(r"(?m) [BDRT] (pairc_\w+)$", run("nm", tmp_path / "user"))

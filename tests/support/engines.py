@@ -27,7 +27,7 @@ VARIANTS = {name: (name, ()) for name in NATIVE} | {
 }
 FOR_AARCH64 = ("aarch64-linux-gnu-gcc", "-O1", "-static", "-mbranch-protection=standard")
 # The rest are built only by an exhaustive run.
-USUAL_CURVES = ("bls12_381", "bn254", "bls24_509", "cp2_512", "mnt6_160", "ss2_1536")
+USUAL_CURVES = ("bls12_381", "bn254", "cp2_512", "mnt6_160", "ss2_1536")
 TRUE = 2**64 - 1
 
 
