@@ -121,7 +121,7 @@ _FORMS = {
         (0.5, "encode(decode_uncompressed(G2, encode_uncompressed(<R> * identity(G2))))"),
         (0.5, "shake256(<Bytes>, <Int> % 200)"),
         (0.5, "hkdf(<Bytes>, <Bytes>, <Bytes>, <Int> % 70)"),
-        (RISKY, "shake256(<Bytes>, <Int> % 9 - 1)"),
+        (RISKY, "shake256(<Bytes>, len(range(<Int> % 9)) - 1)"),  # A constant -1 would not compile.
         (1, "seal(<Bytes[32]>, <Bytes>)"),
         (2, "open(<Bytes[32]=k>, seal(<Bytes[32]=k>, <Bytes>))"),
         (RISKY, "open(<Bytes[32]>, seal(<Bytes[32]>, <Bytes>))"),
