@@ -30,6 +30,7 @@ algorithm f(pk: Fixed, m: Fresh, A: Zr[3, 2], B: Zr[2, 2], s, u: Zr[2], x: Zr, w
 G, H, T = "generator(G1)", "generator(G2)", "generator(GT)"
 ROWS = "for i in range(3)"
 DOT = "(row[0] * s[0] + row[1] * s[1])"
+COLUMN = "v = [row[0] for row in m.rows]"
 
 CASES = {
     "a lifted matrix times a vector": (
@@ -366,6 +367,87 @@ CASES = {
         "GT[3]",
         "return x * e(m.D, m.c)",
         "return [(e(row[0], m.c[0]) * e(row[1], m.c[1]))^x for row in m.D]",
+    ),
+    "a list with constants that is too long to write out": (
+        "G1[101]",
+        "return [[x] ++ [0 for i in range(99)] ++ [1]]_1",
+        f"return [{G}^x] ++ [identity(G1) for i in range(99)] ++ [{G}]",
+    ),
+    "any number of zeros times a matrix": (
+        "G1[2]",
+        "return (x * w ++ [0 for y in w] ++ [1]) @ (m.rows ++ m.rows ++ [m.a])",
+        "return [prod(m.rows[i][j]^(x * y) for i, y in w) * m.a[j] for j in range(2)]",
+    ),
+    "a multiple of an identity matrix of any size": (
+        "List[G1[2]]",
+        "return x * eye(len(w)) @ m.rows",
+        "return [[P^x for P in row] for row in m.rows]",
+    ),
+    "a matrix of any size above the identity matrix": (
+        "List[G1]",
+        f"{COLUMN}; return ([w] ++ eye(len(w))) @ v",
+        f"{COLUMN}; return [w @ v] ++ v",
+    ),
+    "mixed blocks of any length in each row": (
+        "List[G1]",
+        "return [[y * w]_1 ++ m.rows[i] for i, y in w] @ (w ++ s)",
+        f"return [{G}^(y * (w @ w)) * m.rows[i][0]^s[0] * m.rows[i][1]^s[1] for i, y in w]",
+    ),
+    "mixed blocks of any length that do not line up": (
+        "GT",
+        "return e([w]_1 ++ m.a, m.c ++ [w]_2)",
+        f"return e({G}, m.c[0]^w[0] * m.c[1]^w[1] * {H}^(w[2:] @ w[:3])) * e(m.a[0]^w[3] * m.a[1]^w[4], {H})",
+    ),
+    "a choice in each row": (
+        "List[G1]",
+        "return [[y * s]_1 if i < 3 else m.rows[i] for i, y in w] @ u",
+        f"return [{G}^(y * (s @ u)) if i < 3 else m.rows[i] @ u for i, y in w]",
+    ),
+    "a choice that is paired": (
+        "GT",
+        "return e([s]_1 if len(w) > 2 else m.a, m.c)",
+        f"return e({G}, m.c[0]^s[0] * m.c[1]^s[1])",
+    ),
+    "a choice that is read twice": (
+        "(G1[3], GT, G1[3])",
+        "P = [A]_1 if len(w) > 2 else m.D; return P @ s, e(m.a, m.c), P @ u",
+        "return [A @ s]_1, e(m.a, m.c), [A @ u]_1",
+    ),
+    "lifted rows of a written map": (
+        "G1",
+        "Z = {i + 1: [y * s]_1 for i, y in w}; return Z[2] @ u",
+        f"return {G}^(w[1] * (s @ u))",
+    ),
+    "lifted rows of any number of records": (
+        "List[G1]",
+        "qs = [Fresh { a: [y * s]_1, b: m.b, c: m.c, D: m.D, E: m.E, rows: [] } for y in w]; "
+        "return [q.a @ u for q in qs]",
+        f"return [{G}^(y * (s @ u)) for y in w]",
+    ),
+    "a fold with a number of steps": (
+        "G1[2]",
+        "return fold(v = m.a, v + (x + i) * m.b for i in range(len(w) * len(w)))",
+        "return [fold(v = m.a[j], v * m.b[j]^(x + i) for i in range(len(w) * len(w))) for j in range(2)]",
+    ),
+    "a slice of a product, multiplied again": (
+        "List[G1]",
+        "return (m.rows @ B)[1:] @ s",
+        "return m.rows[1:] @ (B @ s)",
+    ),
+    "a join of products, multiplied again": (
+        "List[G1]",
+        "return (m.rows @ B ++ m.D) @ s",
+        "return m.rows @ (B @ s) ++ m.D @ s",
+    ),
+    "a short join of products, multiplied twice": (
+        "(G1[6], G1[6])",
+        "P = m.D @ B ++ m.D; return P @ s, P @ u",
+        "return m.D @ (B @ s) ++ m.D @ s, m.D @ (B @ u) ++ m.D @ u",
+    ),
+    "a sum of multiples of one vector of pairings": (
+        "GT[3]",
+        "return sum(y * e(m.D, m.c) for y in w)",
+        "return sum(w) * e(m.D, m.c)",
     ),
 }
 VARIANTS = {

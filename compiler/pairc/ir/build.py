@@ -6,7 +6,7 @@ from pairc.ir.facts import facts
 from pairc.ir.nodes import Apply, Block, Const, Expr, Inv, Let, MakeRecord, Mul, Pair, Pow, Var
 from pairc.ir.ops import Op
 from pairc.ir.source import Span
-from pairc.ir.types import GT, INT, NOTHING, ZR, List, Type
+from pairc.ir.types import GT, INT, NOTHING, ZR, List, Map, Type, is_array
 
 
 def variable(name: str, value: Expr) -> Var:
@@ -59,6 +59,13 @@ def pairing(a: Expr, b: Expr, like: Pair) -> Pair:
 def entry(items: Expr, index: Expr) -> Expr:
     assert isinstance(items.type, List)
     return Apply(Op.ENTRY, (items, index), type=items.type.item, span=items.span)
+
+
+def item(items: Expr, key: Expr) -> Apply:
+    """Under a key that is sure to be there."""
+    assert isinstance(items.type, List | Map)
+    op = Op.ENTRY if is_array(items.type) else Op.INDEX
+    return Apply(op, (items, key), type=items.type.item, span=items.span)
 
 
 def scalar(op: Op, *args: Expr) -> Expr:

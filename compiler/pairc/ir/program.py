@@ -7,7 +7,7 @@ from typing import Literal
 
 from pairc.ir.hashes import HashFunction, usual_function
 from pairc.ir.names import snake_name
-from pairc.ir.nodes import Block, Expr, Var
+from pairc.ir.nodes import Block, Expr, Field, Var
 from pairc.ir.source import Source, Span
 from pairc.ir.types import ZR, Collection, G, Group, Named, Tuple, Type, innermost
 
@@ -201,3 +201,10 @@ class Program:
     compares: bool = True
     """False if no key holds the ranges that a comparison needs, so that such a policy is refused."""
     games: Mapping[str, Game] = dataclasses.field(default_factory=dict)
+
+    def position(self, field: Field) -> int:
+        """Among the values of its record or tuple."""
+        if not isinstance(field.record.type, Named):
+            return int(field.name)
+        record = self.records[field.record.type.name]
+        return record.fields.index(record.field(field.name))

@@ -1,6 +1,6 @@
 """A loop over joined or alternative blocks becomes one over each, so that a lifted one shows its formula."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
@@ -13,9 +13,12 @@ from pairc.ir.facts import is_fixed
 from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, replaced, substitute
 from pairc.ir.types import BOOL, INT, List, Set
-from pairc.rewrite.entries import MEASURES, is_formula
+from pairc.rewrite.entries import MEASURES, is_formula, lists_powers
 from pairc.rewrite.factors import LARGEST_PRODUCT, collected, loop_over, named, size
 from pairc.rewrite.logarithms import Lifted, lifted, lifted_variables, rearranged_operands
+
+_Test = Callable[[n.Expr, Sequence[n.Expr], Mapping[n.Var, Lifted]], bool]
+"""Of a join, its blocks, and the variables that are lifted."""
 
 
 class _Part(NamedTuple):
@@ -27,10 +30,20 @@ class _Part(NamedTuple):
 
 def split_over_blocks(node: n.Expr) -> Iterator[n.Expr]:
     """{ x = a ++ b; [f(x[i]) for i] } = [f(a[i]) for i] ++ [f(b[i]) for i], where a or b has a table."""
+    return _split(node, _hides_a_table)
+
+
+def split_over_products(node: n.Expr) -> Iterator[n.Expr]:
+    """{ x = B @ P ++ Q; x @ s } = (B @ P) @ s ++ Q @ s"""
+    return _split(node, lambda _, parts, __: any(lists_powers(part) for part in parts))
+
+
+def _split(node: n.Expr, is_wanted: _Test) -> Iterator[n.Expr]:
     if not (isinstance(node, n.Block) and (operands := rearranged_operands(node))):
         return
     known = lifted_variables(node)
-    mixed = tuple(let for let in node.statements if let in operands and _is_mixed(let, known))
+    joins = (let for let in node.statements if let in operands and _is_join(let))
+    mixed = tuple(let for let in joins if is_wanted(let.value, _blocks(let.value), known))
     # All at once, so that a loop over two of them is split only once, or else each alone.
     for chosen in dict.fromkeys(filter(None, [mixed, *zip(mixed)])):
         statements: list[n.Let] = []
@@ -77,10 +90,9 @@ def _in_each_branch(stretch: Sequence[n.Let], known: Mapping[n.Var, Lifted]) -> 
     return replace(last, value=replace(choice, then=then, otherwise=otherwise, type=reader.type))
 
 
-def _is_mixed(let: n.Let, known: Mapping[n.Var, Lifted]) -> bool:
+def _is_join(let: n.Let) -> bool:
     blocks = _blocks(let.value)
-    are_alike = let.var is not None and all(block.type == let.var.type for block in blocks)
-    return len(blocks) > 1 and are_alike and _hides_a_table(let.value, blocks, known)
+    return len(blocks) > 1 and let.var is not None and all(block.type == let.var.type for block in blocks)
 
 
 def _hides_a_table(whole: n.Expr, parts: Sequence[n.Expr], known: Mapping[n.Var, Lifted]) -> bool:

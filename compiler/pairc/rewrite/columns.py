@@ -8,8 +8,8 @@ from pairc.ir import build
 from pairc.ir import nodes as n
 from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, is_atom, needed, replaced, substitute
-from pairc.ir.types import INT, NOTHING, Group, List, innermost, is_array
-from pairc.rewrite.factors import collected, named, with_items_named
+from pairc.ir.types import NOTHING, Group, List, innermost, is_array
+from pairc.rewrite.factors import by_keys, collected, named, with_items_named
 from pairc.rewrite.guards import is_unbounded
 from pairc.rewrite.known_lists import written_items
 
@@ -53,12 +53,6 @@ def _is_written(value: n.Expr) -> bool:
     return bool(written_items(value)) and is_array(value.type)
 
 
-def _read(items: n.Expr, key: n.Expr) -> n.Expr:
-    if is_array(items.type):
-        return build.entry(items, key)
-    return n.Apply(Op.INDEX, (items, key), type=cast(List, items.type).item, span=items.span)
-
-
 class _Lists:
     """Takes the body of a loop apart, into a list of the values of each step."""
 
@@ -71,7 +65,7 @@ class _Lists:
         for let in earlier:
             match let.value:
                 case n.Collect(n.Loop(_, _, source, None)) if let.var and source == self.loop.source:
-                    self._list_of[_read(let.var, loop.key)] = let.var
+                    self._list_of[build.item(let.var, loop.key)] = let.var
 
     def without_statements(self, body: n.Expr) -> n.Expr:
         values: dict[n.Var, n.Expr] = {}
@@ -102,7 +96,7 @@ class _Lists:
         """Over a range where that will do, which makes it a formula for entries.py."""
         loop = self.loop
         if isinstance(loop.source.type, List) and loop.item not in value.free:
-            loop = _by_keys(loop, loop.source)
+            loop = by_keys(loop, loop.source)
         return duplicate(collected(loop, value))
 
     def _listed(self, value: n.Expr) -> n.Expr:
@@ -115,7 +109,7 @@ class _Lists:
             value = self._formula(value)
         (let,), items = named("column", self.over(value))
         self._add(let, value)
-        self._list_of[reading := _read(items, self.loop.key)] = items
+        self._list_of[reading := build.item(items, self.loop.key)] = items
         return reading
 
     def _add(self, let: n.Let, step: n.Expr) -> None:
@@ -146,10 +140,12 @@ class _Reader:
                 return replace(node, args=(self._source,))
             case n.Apply(Op.ENTRY, (n.Apply(Op.ENTRY, (items, key)), _)) if items == self._var:
                 return (
-                    _read(column, cast(n.Expr, self.visit(key))) if (column := self._column(node)) else node
+                    build.item(column, cast(n.Expr, self.visit(key)))
+                    if (column := self._column(node))
+                    else node
                 )
             case n.Apply(Op.ENTRY, (row, _)) if row in self._keys and (column := self._column(node)):
-                return _read(column, self._keys[row])
+                return build.item(column, self._keys[row])
             case n.Collect(loop) | n.Prod(loop) if loop.source == self._var and not loop.condition:
                 return self._over_rows(node)
         return node.map(self.visit)
@@ -158,12 +154,12 @@ class _Reader:
         loop = node.loop
         match node.body:
             case n.Apply(Op.ENTRY, (row, _)) if row == loop.item and (column := self._column(node.body)):
-                item = build.variable("entry", _read(column, loop.key))
+                item = build.variable("entry", build.item(column, loop.key))
                 whole = replace(node, loop=replace(loop, item=item, source=column), body=item)
                 return column if isinstance(node, n.Collect) else whole
         self._keys[loop.item] = loop.key
         body = cast(n.Expr, self.visit(node.body))
-        return replace(node, loop=loop if loop.item in body.free else _by_keys(loop, self._source), body=body)
+        return replace(node, loop=loop if loop.item in body.free else by_keys(loop, self._source), body=body)
 
     def _column(self, entry: n.Apply) -> n.Expr | None:
         match entry.args[1]:
@@ -171,11 +167,3 @@ class _Reader:
                 self.has_read = True
                 return self._columns[at]
         return None
-
-
-def _by_keys(loop: n.Loop, source: n.Expr) -> n.Loop:
-    """A loop over the keys of `source`, for a body that reads no item."""
-    if isinstance(source.type, List):
-        source = n.Apply(Op.RANGE, (n.Apply(Op.COUNT, (source,), type=INT),), type=List(INT))
-    item = n.Var("item", source.is_secret, type=cast(List, source.type).item)
-    return replace(loop, item=item, source=source)

@@ -12,9 +12,9 @@ from pairc.ir import build
 from pairc.ir import nodes as n
 from pairc.ir.facts import is_fixed
 from pairc.ir.ops import Op
-from pairc.ir.scope import duplicate, is_atom, substitute
+from pairc.ir.scope import duplicate, is_atom, replaced, substitute
 from pairc.ir.types import BOOL, GT, INT, G, Group, List, innermost, is_array
-from pairc.rewrite.factors import LARGEST_PRODUCT, leaves, raised, size
+from pairc.rewrite.factors import LARGEST_PRODUCT, by_keys, leaves, named, raised, size
 from pairc.rewrite.merge_powers import merge_bases
 
 MEASURES = (Op.COUNT, Op.WIDTH, Op.SAME_WIDTH)
@@ -56,7 +56,7 @@ def reassociate(node: n.Expr) -> Iterator[n.Expr]:
     if not isinstance(node, n.Block):
         return
     for at, let in enumerate(node.statements):
-        if let.var and is_formula(let) and _lists_powers(let) and not _lists_fixed_powers(let):
+        if let.var and is_formula(let) and lists_powers(let.value) and not _lists_fixed_powers(let):
             rest = replace(node, statements=node.statements[at + 1 :])
             inliner = _PowerInliner(let.var, let.value)
             with suppress(_StillNeeded):
@@ -100,7 +100,13 @@ class _Inliner:
                 raise _StillNeeded
             case n.Apply(op, (items, *rest)) if op in MEASURES and entry_path(items)[0] == self._var:
                 others = [cast(n.Expr, self.visit(arg, loops)) for arg in rest]
-                return _measured(node.op, _at(self._formula, entry_path(items)[1]), *others)
+                return _measured(node.op, entry_at(self._formula, entry_path(items)[1]), *others)
+            case n.Apply(Op.SUBLIST, (items, *ends)) if items == self._var and not (
+                loops or self.entries_read
+            ):
+                self.entries_read += 1
+                ends = [cast(n.Expr, self.visit(end, loops)) for end in ends]
+                return _sliced(cast(n.Collect, self._formula), node, ends)
             case n.Apply(Op.ENTRY) if entry_path(node)[0] == self._var:
                 return self._entry(entry_path(node)[1], loops)
             case n.Loop(key, _, source):
@@ -109,7 +115,7 @@ class _Inliner:
         return node.map(lambda child: self.visit(child, inside))
 
     def _entry(self, indices: Sequence[n.Expr], loops: frozenset[n.Expr]) -> n.Expr:
-        entry = _at(self._formula, indices)
+        entry = entry_at(self._formula, indices)
         self.entries_read += 1
         if is_atom(entry):
             return entry
@@ -120,6 +126,29 @@ class _Inliner:
         return entry
 
 
+def _sliced(table: n.Collect, like: n.Apply, ends: Sequence[n.Expr]) -> n.Expr:
+    """The formula on the same slice of each list that it reads, all of which are as long as it is."""
+    loop, statements = table.loop, list[n.Let]()
+
+    def name(value: n.Expr) -> n.Expr:
+        binding, atom = named("part", value)
+        statements.extend(binding)
+        return atom
+
+    entries = (x for x in table.body.walk() if isinstance(x, n.Apply) and x.op is Op.ENTRY)
+    lists = dict.fromkeys(
+        x.args[0] for x in entries if x.args[1] == loop.key and x.args[0].free <= table.free
+    )
+    unindexed = replaced(table.body, {build.entry(x, loop.key): build.entry(x, _ZERO) for x in lists})
+    if not (lists and lists_powers(table) and unindexed.free.isdisjoint(loop.bound)):
+        raise _StillNeeded
+    ends = [name(end) for end in ends]
+    parts = [name(replace(like, args=(items, *ends), type=items.type)) for items in lists]
+    moved = {build.entry(x, loop.key): build.entry(y, loop.key) for x, y in zip(lists, parts, strict=True)}
+    sliced = replace(table, loop=by_keys(loop, parts[0]), body=replaced(table.body, moved))
+    return build.block(statements, duplicate(sliced))
+
+
 class _PowerInliner(_Inliner):
     """For a list whose entries are only ever raised to powers."""
 
@@ -127,7 +156,7 @@ class _PowerInliner(_Inliner):
         match node:
             case n.Pow(base, y) if entry_path(base)[0] == self._var and is_atom(y):
                 self.entries_read += 1
-                return raised(_at(self._formula, entry_path(base)[1]), y, node.type)
+                return raised(entry_at(self._formula, entry_path(base)[1]), y, node.type)
             case n.Prod(_, body) if self._var in body.free and not (node.can_fail or node.reads_verdict):
                 product = cast(n.Prod, super().visit(node, loops))
                 return _over(product.loop, product.body) if size(product) <= LARGEST_PRODUCT else product
@@ -148,12 +177,12 @@ def _over(loop: n.Loop, factor: n.Expr) -> n.Expr:
     return next(merge_bases(product), product)
 
 
-def _lists_powers(let: n.Let) -> bool:
-    entry = _innermost_formula(let.value)
+def lists_powers(table: n.Expr) -> bool:
+    entry = innermost_formula(table)
     return size(entry) <= LARGEST_PRODUCT and any(isinstance(leaf, n.Pow) for leaf in leaves(entry))
 
 
-def _innermost_formula(table: n.Expr) -> n.Expr:
+def innermost_formula(table: n.Expr) -> n.Expr:
     while isinstance(table, n.Collect) and _is_table(table):
         table = table.body
     return table
@@ -188,7 +217,7 @@ def entry_path(value: n.Expr) -> tuple[n.Expr, tuple[n.Expr, ...]]:
     return value, ()
 
 
-def _at(formula: n.Expr, indices: Sequence[n.Expr]) -> n.Expr:
+def entry_at(formula: n.Expr, indices: Sequence[n.Expr]) -> n.Expr:
     for index in indices:
         if isinstance(formula, n.Collect) and _is_table(formula):
             loop = formula.loop
@@ -236,7 +265,7 @@ def _measured(op: Op, items: n.Expr, *wanted: n.Expr) -> n.Expr:
 
 
 def _lists_fixed_powers(let: n.Let) -> bool:
-    entry = _innermost_formula(let.value)
+    entry = innermost_formula(let.value)
     if not (let.var and is_formula(let) and isinstance(entry, n.Pow)):
         return False
     # A declared group must go on constraining whatever is made from the value.
@@ -245,4 +274,6 @@ def _lists_fixed_powers(let: n.Let) -> bool:
 
 def _known_power(element: n.Expr, powers: Mapping[n.Var, n.Expr]) -> n.Pow | None:
     root, indices = entry_path(element)
-    return cast(n.Pow, _at(powers[root], indices)) if isinstance(root, n.Var) and root in powers else None
+    return (
+        cast(n.Pow, entry_at(powers[root], indices)) if isinstance(root, n.Var) and root in powers else None
+    )

@@ -1,6 +1,7 @@
 """A product seen as its factors, which is how several laws read it."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 from pairc.ir import build
 from pairc.ir.nodes import (
@@ -9,6 +10,7 @@ from pairc.ir.nodes import (
     Collect,
     Const,
     Expr,
+    Hash,
     Identity,
     If,
     Inv,
@@ -23,7 +25,7 @@ from pairc.ir.nodes import (
 )
 from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, is_atom
-from pairc.ir.types import BOOL, INT, Collection, List, Map, Type
+from pairc.ir.types import BOOL, INT, Collection, Group, List, Map, Type
 from pairc.ir.work import Unit
 from pairc.rewrite.tidy import interchangeable
 
@@ -85,6 +87,14 @@ def only_copies(node: Node) -> bool:
     }
 
 
+def is_known_range(value: Expr) -> bool:
+    return isinstance(value, Apply) and value.op is Op.RANGE and isinstance(value.args[0], Const)
+
+
+def works_in_a_group(node: Node) -> bool:
+    return any(isinstance(x, (*PRODUCTS, Hash)) and isinstance(x.type, Group) for x in node.walk())
+
+
 def has_pairings(expr: Expr) -> bool:
     return any(isinstance(x, Pair) or (isinstance(x, Pow) and has_pairings(x.base)) for x in leaves(expr))
 
@@ -124,6 +134,14 @@ def loop_over(items: Expr, name: str) -> Loop:
     assert isinstance(items.type, Collection)
     item = replace(build.variable(name, items), type=items.type.item)
     return Loop(Var("i", False, type=items.type.key), item, items, span=items.span)
+
+
+def by_keys(loop: Loop, source: Expr) -> Loop:
+    """A loop over the keys of `source`, for a body that reads no item."""
+    if isinstance(source.type, List):
+        source = Apply(Op.RANGE, (Apply(Op.COUNT, (source,), type=INT),), type=List(INT))
+    item = Var("item", source.is_secret, type=cast(Collection, source.type).item)
+    return replace(loop, item=item, source=source)
 
 
 def collected(loop: Loop, body: Expr) -> Expr:

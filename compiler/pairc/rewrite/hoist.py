@@ -96,7 +96,7 @@ class _Hoister:
         if self._repeats_too_much(value):
             return None
         self.absorbed.update(own)
-        return n.Hoisted(_without_hoisted(value), key, f"#{next(_LABELS)}", type=expr.type, span=expr.span)
+        return n.Hoisted(without_hoisted(value), key, f"#{next(_LABELS)}", type=expr.type, span=expr.span)
 
     def _read_only_by(self, expr: n.Expr, near: Mapping[n.Var | None, int]) -> list[n.Var]:
         """The statements that a prepared call then skips. One that can fail may guard what follows it."""
@@ -138,7 +138,7 @@ def _is_expensive(node: n.Node) -> bool:
     return any(map(_is_expensive, node.children))
 
 
-def _without_hoisted(expr: n.Expr) -> n.Expr:
+def without_hoisted(expr: n.Expr) -> n.Expr:
     def visit(node: n.Node) -> n.Node:
         return visit(node.value) if isinstance(node, n.Hoisted) else node.map(visit)
 

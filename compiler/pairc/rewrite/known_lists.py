@@ -23,14 +23,14 @@ class DeclaredLengths(Lengths):
 
     def __init__(self, algorithm: Algorithm, program: Program) -> None:
         super().__init__()
-        self.records = program.records
+        self.program = program
         for parameter in algorithm.parameters:
             self.note(parameter.var, parameter.type)
 
     def of(self, value: n.Expr) -> Type:
         match value:
             case n.Field(n.Expr(type=Named(record)), name):
-                self.note(value, self.records[record].field(name).type)
+                self.note(value, self.program.records[record].field(name).type)
             case n.Precomputed(inner):
                 return self.of(inner)
         return super().of(value)
@@ -106,19 +106,14 @@ class KnownLists:
     def result(self, node: n.Expr, statements: list[n.Let]) -> n.Expr:
         """Of an operation on lists or a field, as far as it is known. Any other node stays as it is."""
         if isinstance(node, n.Field) and isinstance(record := self.value(node.record), n.MakeRecord):
-            return self.named("field", record.values[self._position(node)], node.type, statements, node.span)
+            value = record.values[self.lengths.program.position(node)]
+            return self.named("field", value, node.type, statements, node.span)
         if isinstance(node, n.Apply) and node.op in _ON_LISTS and isinstance(node.args[0].type, List):
             setup: list[n.Let] = []
             if known := self._result(node, *(self.atom(arg, setup) for arg in node.args)):
                 statements += setup
                 return known
         return node
-
-    def _position(self, field: n.Field) -> int:
-        if not isinstance(field.record.type, Named):
-            return int(field.name)
-        record = self.lengths.records[field.record.type.name]
-        return record.fields.index(record.field(field.name))
 
     def _result(self, node: n.Apply, whole: n.Expr, *rest: n.Expr) -> n.Expr | None:
         known, items = cast(List, self.lengths.of(whole)), self.items(whole)

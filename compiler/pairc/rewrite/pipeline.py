@@ -26,6 +26,7 @@ from pairc.rewrite import (
     inline,
     list_equations,
     logarithms,
+    marks,
     merge_nests,
     merge_pairings,
     merge_powers,
@@ -93,10 +94,18 @@ _ALGEBRA = (
     Rule("batch", batch.batch_statements, enables=True),
 )
 _BEFORE_WRITING_OUT = (*_ENTRIES, Rule("inline", unfold.fold_to_sum, "always"))
-_REASSOCIATE = Rule("distribute", entries.reassociate)
+_REASSOCIATE = (
+    Rule("distribute", entries.reassociate),
+    Rule("inline", blocks.split_over_products, "always"),
+    *_ENTRIES,
+)
 _COLUMNS = Rule("inline", columns.split_columns, "always")
 _WRITTEN_OUT = (Rule("inline", constants.fold_constants, "always"), *_ALGEBRA, _COLUMNS)
-_SHARING_AGAIN = (*_SHARING, Rule("cse", share.share_equal_loops, "always"))
+_SHARING_AGAIN = (
+    *_SHARING,
+    Rule("cse", share.share_equal_loops, "always"),
+    Rule("cse", tabulate.share_raised_arguments),
+)
 BEFORE_PLACEMENT = (_SHARING, _NESTS, _ALGEBRA)
 
 HOIST = Rule("hoist", hoist.hoist, "always")
@@ -171,31 +180,38 @@ def rewrite_unplaced(algorithm: Algorithm, program: Program, passes: Passes, pri
         if (room := room - size(form.body)) < 0:
             break
     # The powers of a column may yet merge at run time, which no price shows.
-    return min(forms, key=lambda form: (price(form), not _has_taken(form.steps, _COLUMNS.law)))
+    best = min(forms, key=lambda form: (price(form), not _has_taken(form.steps, _COLUMNS.law)))
+    marked = _as_a_whole(marks.law_for(program), best, algorithm, program)
+    return optimised(marked, _NESTS, _ALGEBRA) if marked else best
 
 
 def _other_forms(
     loops: Rewritten, algorithm: Algorithm, program: Program, passes: Passes, prices: Prices
 ) -> Iterator[Rewritten]:
     """What may cost less than the loops as they stand, the likeliest first."""
-    rule = Rule("inline", write_out.law_for(algorithm, program), "always")
     # Blocks of unknown length are parted while the others still have their formulas.
     starts = [_continued(loops, _BEFORE_WRITING_OUT, passes, prices)]
     # Its price knows neither the constants among the entries nor what a key will hold, so both are tried.
-    reassociated = _continued(starts[0], (_REASSOCIATE, *_ENTRIES), passes, prices)
+    reassociated = _continued(starts[0], _REASSOCIATE, passes, prices)
     if _has_taken(reassociated.steps, entries.reassociate):
         starts.insert(0, reassociated)
     for start in starts:
-        if not (body := next(rule.law(start.body), None)):
+        if not (written := _as_a_whole(write_out.law_for(algorithm, program), start, algorithm, program)):
             yield start
             return
-        steps = [*start.steps, Step(rule, start.body, body, 0, taken=True)]
-        written = Rewritten(with_facts(replace(algorithm, body=cast(n.Block, body)), program).body, steps)
         yield written
         # What entries have in common may be better shared after their powers have merged, or before.
         shared = _continued(written, _SHARING, passes, prices)
-        if _has_taken(shared.steps[len(steps) :], share.share_repeats):
+        if _has_taken(shared.steps[len(written.steps) :], share.share_repeats):
             yield shared
+
+
+def _as_a_whole(law: Law, form: Rewritten, algorithm: Algorithm, program: Program) -> Rewritten | None:
+    """For a law that takes a whole body, and changes what its variables hold."""
+    if not (body := next(law(form.body), None)):
+        return None
+    steps = [*form.steps, Step(Rule("inline", law, "always"), form.body, body, 0, taken=True)]
+    return Rewritten(with_facts(replace(algorithm, body=cast(n.Block, body)), program).body, steps)
 
 
 def _continued(form: Rewritten, stage: tuple[Rule, ...], passes: Passes, prices: Prices) -> Rewritten:

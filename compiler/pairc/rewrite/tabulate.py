@@ -1,5 +1,6 @@
-"""What each row of a matrix product would compute alike, for each index of its inner sum, is listed once."""
+"""What each row of a matrix product would compute alike is computed once."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from pairc.ir import nodes as n
 from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, replaced, substitute
 from pairc.rewrite.entries import reads_entries
-from pairc.rewrite.factors import Factor, collected, opened
+from pairc.rewrite.factors import Factor, collected, is_known_range, opened
 
 
 def tabulate_columns(node: n.Expr) -> Iterator[n.Expr]:
@@ -16,13 +17,13 @@ def tabulate_columns(node: n.Expr) -> Iterator[n.Expr]:
     if not isinstance(node, n.Collect):
         return
     statements, factors = opened(node.body)
-    ranges = {let.var: let.value for let in statements if let.var and _is_known_range(let.value)}
+    ranges = {let.var: let.value for let in statements if let.var and is_known_range(let.value)}
     for at, factor in enumerate(factors):
         if not isinstance(inner := substitute(factor, ranges), n.Prod) or inner.loop.condition:
             continue
         loop = inner.loop
         for old, new, part in _arguments(inner.body):
-            if _is_known_range(loop.source) and part.free - node.free == {loop.key}:
+            if is_known_range(loop.source) and part.free - node.free == {loop.key}:
                 table = duplicate(collected(loop, part))
                 var = build.variable("table", table)
                 reading = replaced(inner, {old: replaced(new, {part: build.entry(var, loop.key)})})
@@ -30,8 +31,32 @@ def tabulate_columns(node: n.Expr) -> Iterator[n.Expr]:
                 yield build.block([n.Let(var, table)], replace(node, body=build.block(statements, product)))
 
 
-def _is_known_range(value: n.Expr) -> bool:
-    return isinstance(value, n.Apply) and value.op is Op.RANGE and isinstance(value.args[0], n.Const)
+def share_raised_arguments(node: n.Expr) -> Iterator[n.Expr]:
+    """{ e(a, c)^x; e(b, c)^x } = { t = c^x; e(a, t); e(b, t) }"""
+    if not isinstance(node, n.Block):
+        return
+    uses = defaultdict[n.Expr, list[tuple[int, n.Expr, n.Expr]]](list)
+    for at, step in enumerate(node.children):
+        for factor in _powers_of_pairings(step):
+            for equal, part in _with_each_argument(factor):
+                if part.free <= step.free and not (part.can_fail or part.reads_verdict):
+                    uses[part].append((at, factor, equal))
+    for part, places in sorted(uses.items(), key=lambda item: -len(item[1])):
+        if len(places) > 1:
+            var, first = build.variable("raised", part), places[0][0]
+            new = replaced(node, {factor: replaced(equal, {part: var}) for _, factor, equal in places})
+            let = n.Let(var, part, span=part.span)
+            yield replace(new, statements=(*new.statements[:first], let, *new.statements[first:]))
+
+
+def _powers_of_pairings(node: n.Node) -> Iterator[n.Expr]:
+    """Those that it is sure to evaluate, and once."""
+    match node:
+        case n.Pow(n.Pair()):
+            yield node
+        case n.Let() | n.Mul() | n.Inv() | n.MakeRecord() | n.Apply(Op.LIST):
+            for child in node.children:
+                yield from _powers_of_pairings(child)
 
 
 def _arguments(product: n.Expr) -> Iterator[tuple[n.Expr, n.Expr, n.Expr]]:

@@ -1,16 +1,24 @@
 """A fold that only adds to its state needs no state, and then all the laws on loops apply to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 from typing import cast
 
 from pairc.ir import build
 from pairc.ir import nodes as n
 from pairc.ir.ops import Op
-from pairc.ir.types import BYTES, Bytes, Group, List, Type, is_array
-from pairc.rewrite.entries import MEASURES
-from pairc.rewrite.factors import collected, loop_over, named, opened
+from pairc.ir.scope import duplicate, needed
+from pairc.ir.types import BYTES, NOTHING, Bytes, Group, List, is_array
+from pairc.rewrite.entries import MEASURES, entry_at, innermost_formula
+from pairc.rewrite.factors import (
+    collected,
+    is_known_range,
+    loop_over,
+    named,
+    opened,
+    with_items_named,
+    works_in_a_group,
+)
 from pairc.rewrite.guards import is_unbounded
 
 
@@ -24,16 +32,24 @@ def fold_to_product(node: n.Expr) -> Iterator[n.Expr]:
 
 def fold_to_sum(node: n.Expr) -> Iterator[n.Expr]:
     """fold(v = a, v + f(x) for x) = a + sum(f(x) for x), for vectors or matrices of elements."""
-    # The terms are all listed, which must not take much more memory than the input does.
-    if not (isinstance(node, n.Fold) and is_array(node.type)) or is_unbounded(node.loop.source):
+    if not (isinstance(node, n.Fold) and is_array(node.type)):
         return
     state, start = node.loop.state, node.loop.start
-    if term := _added(node.body, state):
-        # Such a step keeps the lengths of its state, or else fails.
-        term = cast(n.Expr, _measuring(term, state, start))
-        if loop := _without_state(node.loop, term):
-            statements, terms = named("terms", collected(loop, term))
-            yield build.block(statements, _summed(start, terms, (), node.type))
+    if not (term := _added(node.body, state)):
+        return
+    # Such a step keeps the lengths of its state, or else fails.
+    term = cast(n.Expr, _measuring(term, state, start))
+    if not (loop := _without_state(node.loop, term)):
+        return
+    # A list of all the terms must not take much more memory than the input does.
+    if not is_unbounded(loop.source):
+        statements, terms = named("terms", collected(loop, term))
+        each = loop_over(terms, "term")
+        yield build.block(statements, _summed(start, each, each.item))
+    elif _may_repeat(term):
+        statements, loop = with_items_named(loop)
+        checks = n.Each(loop, build.block(opened(term)[0], build.nothing()), type=NOTHING)
+        yield duplicate(build.block([*statements, n.Let(None, checks)], _summed(start, loop, term)))
 
 
 def fold_to_concat(node: n.Expr) -> Iterator[n.Expr]:
@@ -71,14 +87,25 @@ def _measuring(node: n.Node, state: n.Var, start: n.Expr) -> n.Node:
     return node.map(lambda child: _measuring(child, state, start) if state in child.free else child)
 
 
-def _summed(start: n.Expr, terms: n.Expr, indices: Sequence[n.Expr], type: Type) -> n.Expr:
-    """`start` times all that the terms hold at these indices."""
-    if isinstance(type, List):
+def _may_repeat(term: n.Expr) -> bool:
+    """Whether it is a formula for the entries, after statements that cost little beside one of those."""
+    statements, (table,) = opened(term)
+    if isinstance(innermost_formula(table).type, List) or table.can_fail or term.reads_verdict:
+        return False
+    loops = (part for let in statements for part in let.walk() if isinstance(part, n.Loop))
+    return all(is_known_range(loop.source) for loop in loops) and not any(map(works_in_a_group, statements))
+
+
+def _summed(start: n.Expr, steps: n.Loop, term: n.Expr) -> n.Expr:
+    """Each entry of `start`, times that of the term in each step."""
+    statements, (table, *_) = opened(term)
+    if isinstance(start.type, List):
         loop = loop_over(start, "start")
-        return collected(loop, _summed(loop.item, terms, (*indices, loop.key), type.item))
-    loop = loop_over(terms, "term")
-    entry = reduce(build.entry, indices, cast(n.Expr, loop.item))
-    return n.Mul((start, n.Prod(loop, entry, type=type, span=terms.span)), type=type, span=terms.span)
+        entry = entry_at(table, [loop.key])
+        entry = build.block(needed(statements, entry, keep_failures=False), entry)
+        return collected(loop, _summed(loop.item, steps, entry))
+    product = n.Prod(steps, term, type=start.type, span=steps.span)
+    return n.Mul((start, product), type=start.type, span=steps.span)
 
 
 def _without_state(carry: n.Carry, body: n.Expr) -> n.Loop | None:
