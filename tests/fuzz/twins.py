@@ -1,11 +1,16 @@
 """Random formulas on vectors and matrices, each with the same written out entry by entry."""
 
+import itertools
 import random
+import re
 from typing import NamedTuple
 
 PRELUDE = """scheme twins
 public key Fixed { P: G1[3, 2], Q: G1[2, 2], R: G2[2, 2], p: G1[2] }
-message Fresh { a: G1[2], b: G1[3], c: G2[2], d: G2[3], D: G1[3, 2], E: G2[2, 2], F: G2[2, 3] }
+message Fresh {
+    a: G1[2], b: G1[3], c: G2[2], d: G2[3], D: G1[3, 2], E: G2[2, 2], F: G2[2, 3]
+    spare_G1: G1[90], spare_G2: G2[90]
+}
 
 test once {
     P, D <- G1[3, 2]
@@ -21,10 +26,13 @@ test once {
     s, u <- Zr[2]
     v <- Zr[3]
     x, y <- Zr
-    f(Fixed { P, Q, R, p }, Fresh { a, b, c, d, D, E, F }, A, B, s, u, v, x, y)
+    spare_G1 <- G1[90]
+    spare_G2 <- G2[90]
+    z <- Zr[90]
+    f(Fixed { P, Q, R, p }, Fresh { a, b, c, d, D, E, F, spare_G1, spare_G2 }, z, A, B, s, u, v, x, y)
 }
 
-algorithm f(pk: Fixed, m: Fresh, A: Zr[3, 2], B: Zr[2, 2], s, u: Zr[2], v: Zr[3], x, y: Zr)"""
+algorithm f(pk: Fixed, m: Fresh, z: Zr[90], A: Zr[3, 2], B: Zr[2, 2], s, u: Zr[2], v: Zr[3], x, y: Zr)"""
 
 _GIVEN = {
     "Zr": {(): "x y", (2,): "s u", (3,): "v", (3, 2): "A", (2, 2): "B"},
@@ -53,20 +61,24 @@ def _listed(entries, shape, at=()):
 class _Twins:
     """By hand, each entry of each intermediate value has a statement."""
 
-    def __init__(self, seed):
-        self.rng = random.Random(seed)
+    def __init__(self, seed, hides):
+        self.rng, self.hides = random.Random(seed), hides
+        self.spares = itertools.count()
         self.with_matrices, self.by_hand, self.named = [], [], []
 
     def value(self, kind, shape, depth):
         rng = self.rng
         if (known := [x for *its, x in self.named if its == [kind, shape]]) and rng.random() < 0.5:
             return rng.choice(known)
-        if depth <= 0:
+        if depth <= 0 and not (self.hides and kind != "Zr" and rng.random() < 0.4):
             return self._given(kind, shape)
         ways = [self._sum, self._multiple, self._product, self._product]
-        ways += [self._lifted] * (kind != "Zr") + [self._paired] * 4 * (kind == "GT")
+        ways += [self._lifted] * 2 * (kind != "Zr") + [self._paired] * 4 * (kind == "GT")
         ways += [self._transposed] * (len(shape) == 2) + [self._sliced] * bool(shape)
-        ways += [self._joined] * (shape[:1] > (1,))
+        ways += [self._joined] * 2 * (shape[:1] > (1,))
+        if self.hides and shape:
+            ways += [self._chosen, self._stored, self._stored] + [self._joined] * 2 * (shape[0] > 1)
+        ways = ways if depth > 0 else [self._lifted]
         text, entry = rng.choice(ways)(
             kind, shape, lambda *what: self.value(*what, depth - rng.randint(1, 2))
         )
@@ -86,13 +98,13 @@ class _Twins:
             return Value(name, {at: name + "".join(f"[{i}]" for i in at) for at in _indices(shape)})
         if kind == "GT":
             return self.value(kind, shape, 1)
-        pool = ["x", "y", "s[0]", "u[1]", "v[2]", "A[0][1]", "B[1][0]", "Zr(0)", "Zr(1)"]
-        pool = {
-            "G1": ["m.a[0]", "m.b[1]", "pk.p[1]", "m.D[2][0]"],
-            "G2": ["m.c[1]", "m.d[0]", "pk.R[0][1]"],
-        }.get(kind, pool)
-        entries = {at: self.rng.choice(pool) for at in _indices(shape)}
+        entries = {at: self._spare(kind) for at in _indices(shape)}
         return Value(_listed(entries, shape), entries)
+
+    def _spare(self, kind):
+        if kind == "Zr" and self.rng.random() < 0.25:
+            return f"Zr({self.rng.randint(0, 1)})"
+        return f"{'z' if kind == 'Zr' else 'm.spare_' + kind}[{next(self.spares) % 90}]"
 
     def _sum(self, kind, shape, of):
         a, b, sign = of(kind, shape), of(kind, shape), self.rng.choice("+-")
@@ -127,6 +139,22 @@ class _Twins:
         a = of(kind, (shape[0] + 1, *shape[1:]))
         return f"{a.text}[1:]", lambda i, *rest: a.entries[i + 1, *rest]
 
+    def _chosen(self, kind, shape, of):
+        a, b, at = of(kind, shape), of(kind, shape), self.rng.randint(0, 1)
+        whole = f"{a.text} if len(v) == {3 + at} else {b.text}"
+        return whole, lambda *indices: (a, b)[at].entries[indices]
+
+    def _stored(self, kind, shape, of):
+        a, b, i = of(kind, shape), of(kind, shape), f"i{next(self.spares)}"
+        forms = [
+            f"{{{i} + 1: {a.text} if {i} == 1 else {b.text} for {i} in range(2)}}[2]",
+            f"[{b.text}, {a.text}][len(s) - 1]",
+            f"[{i} for {i} in {a.text}]",
+            f"concat([{i}] for {i} in {a.text})",
+            f"values([{i} for k{i}, {i} in {a.text} ++ {b.text} if k{i} < {shape[0]}])",
+        ]
+        return self.rng.choice(forms), lambda *at: a.entries[at]
+
     def _joined(self, kind, shape, of):
         cut = self.rng.randint(1, shape[0] - 1)
         a, b = of(kind, (cut, *shape[1:])), of(kind, (shape[0] - cut, *shape[1:]))
@@ -136,13 +164,14 @@ class _Twins:
         )
 
 
-def twin_specs(seed):
-    """With matrices, and by hand."""
-    twins = _Twins(seed)
+def twin_specs(seed, hides=False):
+    """With matrices, and by hand. If it `hides`, the first has no lengths, and moves its rows about."""
+    twins = _Twins(seed, hides)
     kinds = [twins.rng.choice(["G1", "G1", "G2", "GT"]) for _ in range(2)]
     shapes = [twins.rng.choice([(), (2,), (2,), (3,), (2, 2), (3, 2)]) for _ in kinds]
     values = [
-        twins.value(kind, shape, twins.rng.randint(2, 3)) for kind, shape in zip(kinds, shapes, strict=True)
+        twins.value(kind, shape, twins.rng.randint(2, 3) + hides)
+        for kind, shape in zip(kinds, shapes, strict=True)
     ]
     types = ", ".join(
         kind + str(list(shape)) * bool(shape) for kind, shape in zip(kinds, shapes, strict=True)
@@ -151,9 +180,16 @@ def twin_specs(seed):
         [value.text for value in values],
         [_listed(x.entries, shape) for x, shape in zip(values, shapes, strict=True)],
     )
-    return [
+    specs = [
         f"{PRELUDE} -> ({types}) {{\n"
         + "".join(f"    {line}\n" for line in [*statements, f"return {', '.join(result)}"])
         + "}\n"
         for statements, result in zip([twins.with_matrices, twins.by_hand], results, strict=True)
     ]
+    return _without_lengths(specs[0]) if hides else specs[0], specs[1]
+
+
+def _without_lengths(spec):
+    """Its declarations have plain lists, so that only the call knows how long each is."""
+    spec = re.sub(r": (\w+)\[\d+, \d+\]", r": List[List[\1]]", spec)
+    return re.sub(r": (\w+)\[\d+\]", r": List[\1]", spec)

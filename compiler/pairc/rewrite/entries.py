@@ -14,7 +14,7 @@ from pairc.ir.facts import is_fixed
 from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, is_atom, replaced, substitute
 from pairc.ir.types import BOOL, GT, INT, G, Group, List, innermost, is_array
-from pairc.rewrite.factors import LARGEST_PRODUCT, by_keys, leaves, named, raised, size
+from pairc.rewrite.factors import LARGEST_PRODUCT, by_keys, leaves, named, raised, size, works_in_a_group
 from pairc.rewrite.merge_powers import merge_bases
 
 MEASURES = (Op.COUNT, Op.WIDTH, Op.SAME_WIDTH)
@@ -40,7 +40,7 @@ def inline_entries(node: n.Expr) -> Iterator[n.Expr]:
             steps_without = {at: inliner.visit(steps[at], frozenset()) for at in readers}
         except _StillNeeded:
             continue
-        if inliner.entries_read:
+        if inliner.reads or works_in_a_group(let):
             dropped.add(index)
             for at, step in steps_without.items():
                 steps[at] = step
@@ -61,7 +61,7 @@ def reassociate(node: n.Expr) -> Iterator[n.Expr]:
             inliner = _PowerInliner(let.var, let.value)
             with suppress(_StillNeeded):
                 rest = cast(n.Block, inliner.visit(rest, frozenset()))
-                if inliner.entries_read:
+                if inliner.reads:
                     yield replace(rest, statements=(*node.statements[:at], *rest.statements))
 
 
@@ -89,7 +89,8 @@ def use_known_entries(node: n.Expr) -> Iterator[n.Expr]:
 class _Inliner:
     def __init__(self, var: n.Var, formula: n.Expr) -> None:
         self._var, self._formula = var, formula
-        self.entries_read = 0
+        self.reads: list[Sequence[n.Expr]] = []
+        """The indices of each."""
 
     def visit(self, node: n.Node, loops: frozenset[n.Expr]) -> n.Node:
         """`loops` has the keys of those between the list and `node`."""
@@ -101,10 +102,8 @@ class _Inliner:
             case n.Apply(op, (items, *rest)) if op in MEASURES and entry_path(items)[0] == self._var:
                 others = [cast(n.Expr, self.visit(arg, loops)) for arg in rest]
                 return _measured(node.op, entry_at(self._formula, entry_path(items)[1]), *others)
-            case n.Apply(Op.SUBLIST, (items, *ends)) if items == self._var and not (
-                loops or self.entries_read
-            ):
-                self.entries_read += 1
+            case n.Apply(Op.SUBLIST, (items, *ends)) if items == self._var and not (loops or self.reads):
+                self.reads.append(())
                 ends = [cast(n.Expr, self.visit(end, loops)) for end in ends]
                 return _sliced(cast(n.Collect, self._formula), node, ends)
             case n.Apply(Op.ENTRY) if entry_path(node)[0] == self._var:
@@ -116,14 +115,21 @@ class _Inliner:
 
     def _entry(self, indices: Sequence[n.Expr], loops: frozenset[n.Expr]) -> n.Expr:
         entry = entry_at(self._formula, indices)
-        self.entries_read += 1
+        is_new = all(_differ(indices, earlier) for earlier in self.reads)
+        self.reads.append(indices)
         if is_atom(entry):
             return entry
         # Only group operations have anything to gain.
-        is_read_once = self.entries_read == 1 and loops <= set(indices)
+        is_read_once = is_new and loops <= set(indices)
         if not (is_read_once and isinstance(entry.type, Group) and size(entry) <= LARGEST_PRODUCT):
             raise _StillNeeded
         return entry
+
+
+def _differ(a: Sequence[n.Expr], b: Sequence[n.Expr]) -> bool:
+    return any(
+        isinstance(i, n.Const) and isinstance(j, n.Const) and i != j for i, j in zip(a, b, strict=False)
+    )
 
 
 def _sliced(table: n.Collect, like: n.Apply, ends: Sequence[n.Expr]) -> n.Expr:
@@ -155,7 +161,7 @@ class _PowerInliner(_Inliner):
     def visit(self, node: n.Node, loops: frozenset[n.Expr]) -> n.Node:
         match node:
             case n.Pow(base, y) if entry_path(base)[0] == self._var and is_atom(y):
-                self.entries_read += 1
+                self.reads.append(entry_path(base)[1])
                 return raised(entry_at(self._formula, entry_path(base)[1]), y, node.type)
             case n.Prod(_, body) if self._var in body.free and not (node.can_fail or node.reads_verdict):
                 product = cast(n.Prod, super().visit(node, loops))

@@ -21,6 +21,7 @@ Image = Callable[[Source], n.Expr]
 """A scalar for each source."""
 Fields = tuple[n.Field, ...]
 """Those still to be read from the records that a value holds, the outermost first."""
+_Carried = list[tuple[n.Expr, Fields]]
 
 ZERO = n.Const(0, type=ZR)
 
@@ -89,7 +90,7 @@ class Sources:
             case n.Var():
                 items, key = self._items[value].args
                 return build.item(self.image(items, image, fields), key)
-        ((inner, fields),) = self._carried(value, fields) or ()
+        inner, fields = cast(_Carried, self._carried(value, fields))[0]
         return self.image(inner, image, fields)
 
     def with_images(
@@ -130,15 +131,15 @@ class Sources:
                 return value if facts(exponent).likely_bits == FULL_BITS and not value.reads_verdict else None
         return None
 
-    def _carried(self, value: n.Expr, fields: Fields = ()) -> list[tuple[n.Expr, Fields]] | None:
+    def _carried(self, value: n.Expr, fields: Fields = ()) -> _Carried | None:
         """The values whose entries it passes on. None if it makes its own."""
         match value:
             case n.Block(_, inner) if not value.reads_verdict or value is self._body:
                 return [(inner, fields)]
             case _ if value.reads_verdict:
                 return None
-            case n.Var() if inner := self._values.get(value) or self._items.get(value):
-                return [(inner, fields)]
+            case n.Var() if defined := self._values.get(value) or self._items.get(value):
+                return [(defined, fields)]
             case n.Field(record):
                 return [(record, (value, *fields))]
             case n.MakeRecord(values) if fields:
