@@ -449,6 +449,21 @@ CASES = {
         "return sum(y * e(m.D, m.c) for y in w)",
         "return sum(w) * e(m.D, m.c)",
     ),
+    "a sum with a choice": (
+        "G1[2]",
+        "return ([s]_1 if len(w) > 2 else m.a) + [u]_1",
+        "return [s + u]_1",
+    ),
+    "a sum with a slice of lifted blocks of any length": (
+        "List[G1]",
+        "return concat([y * w]_1 for y in w)[20:] + [w]_1",
+        "return [w[4] * w + w]_1",
+    ),
+    "a lifted matrix of any size that is only measured": (
+        "G1[2]",
+        "L = [y * s for y in w]; return w @ [L]_1 - transpose([L]_1) @ (x * w)",
+        f"return [{G}^((1 - x) * (w @ w) * y) for y in s]",
+    ),
 }
 VARIANTS = {
     "a lifted row by its index": ("G1", "P = [A]_1; return P[len(w) - 4] @ s", f"return {G}^(A[1] @ s)"),
