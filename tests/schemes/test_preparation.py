@@ -133,6 +133,36 @@ def test_a_report_shows_only_what_a_key_keeps(n):
     assert ("not kept" in report_on(compiled(spec)).records["BranchedKey"].prepared[0]) == (n == 500)
 
 
+def test_what_several_algorithms_hoist_alike_is_prepared_once():
+    compilation = compiled("""
+        scheme alike
+        hash H(Int) -> G1
+        public key A { n: Int, g: G1, h: G2 }
+        public key B { n: Int }
+        function base(k: A) -> GT { return e(k.g * prod(H(j) for j in range(k.n)), k.h) }
+        algorithm first(k: A, s: Zr) -> (GT, G1) { return base(k)^s, H(-1)^s }
+        algorithm second(a, b: A, s: Zr) -> (GT, GT) { return base(a)^s, base(b)^(s + 1) }
+        algorithm guarded(k: A, s: Zr) -> GT {
+            require k.n < 3
+            return base(k)^s
+        }
+        algorithm other(k: B, s: Zr) -> G1 { return H(-1)^(s + k.n) }
+        test t {
+            g <- G1
+            h <- G2
+            s <- Zr
+            a, b = A { n: 2, g, h }, A { n: 3, g, h }
+            x, p = first(a, s)
+            y, z = second(a, b, s)
+            assert x == y and x == guarded(a, s) and p == other(B { n: 0 }, s)
+            assert z == e(g * H(0) * H(1) * H(2), h)^(s + 1)
+        }
+    """)
+    assert {key: len(values) for key, values in compilation.hoisted.items()} == {"A": 3, "B": 1}
+    calls = counted_calls(compilation, toolchain())
+    assert calls["second", "whole"] == Counts(fixed_base_exponentiations=2)
+
+
 def test_a_hoisted_empty_product_is_still_left_out_of_pairings():
     compilation = compiled("""
         scheme empty

@@ -126,6 +126,11 @@ class Origin:
     path: tuple[str, ...] = ()
 
 
+def is_label(path: tuple[str, ...]) -> bool:
+    """The path of a hoisted value is its label alone, which starts with `#`."""
+    return any(step.startswith("#") for step in path)
+
+
 @dataclass(frozen=True)
 class Facts:
     """What is known of a value before the call, or of each item if it is a collection."""

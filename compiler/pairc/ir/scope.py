@@ -87,6 +87,12 @@ def duplicate(node: N) -> N:
     return cast(N, visit(node))
 
 
+def nameless(node: N, *parameters: Var) -> N:
+    """Equal for nodes that differ only in the variables that they bind, and in these."""
+    numbered = enumerate([*parameters, *binders(node)], 1)
+    return replaced(node, {var: replace(var, name="", serial=-at) for at, var in numbered})
+
+
 def is_atom(expr: Expr) -> bool:
     """Whether it costs nothing and cannot fail, so that it may be repeated, moved or dropped."""
     match expr:

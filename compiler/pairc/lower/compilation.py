@@ -22,7 +22,7 @@ from pairc.ir.points import Expectation
 from pairc.ir.program import Algorithm, Objective, Program
 from pairc.ir.verify import verify, verify_products
 from pairc.lower.expectations import expectations
-from pairc.lower.hoisted import hoisted_values
+from pairc.lower.hoisted import hoisted_values, with_equal_values_shared
 from pairc.lower.offline import Split, has_halves, split
 from pairc.lower.options import Options
 from pairc.lower.point_hashes import ask_keys, clear_once
@@ -143,6 +143,7 @@ def compile_program(source: Program, options: Options, lock: Lock | None = None)
     }
     steps = {name: each.steps for name, each in finished.items()}
     rewritten = {name: replace(program.algorithms[name], body=each.body) for name, each in finished.items()}
+    rewritten = with_equal_values_shared(rewritten)
     if "subgroup-in-loop" in options.passes:
         rewritten = {name: with_late_tests(algorithm, curve) for name, algorithm in rewritten.items()}
     expected = {}

@@ -6,6 +6,8 @@ value, and each loop is paid for from the budget before it starts. A value that 
 for the calls that need it.
 """
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from typing import cast
 
@@ -15,17 +17,47 @@ from pairc.curves import Curve
 from pairc.ir import build
 from pairc.ir import nodes as n
 from pairc.ir.ops import Op
-from pairc.ir.program import Program
-from pairc.ir.scope import duplicate
+from pairc.ir.program import Algorithm, Program
+from pairc.ir.scope import duplicate, nameless
 from pairc.ir.types import INT, Collection, Type, innermost
 from pairc.ir.verify import verify
 from pairc.ir.work import Growth
 from pairc.lower.guards import decided_by, guarded_hoists
+from pairc.rewrite.hoist import without_hoisted
 
 _ITERATION_BYTES = 256
 """About what the runtime takes to queue one group operation."""
 _ITEM_BYTES = 32
 """Of a range, or of anything else whose length an Int sets."""
+
+
+def with_equal_values_shared(algorithms: Mapping[str, Algorithm]) -> dict[str, Algorithm]:
+    """What several algorithms hoist alike, and after the same checks, gets one label and is prepared once."""
+    meanings = defaultdict[str, set[Hashable]](set)
+    for algorithm in algorithms.values():
+        for node, passed in guarded_hoists(algorithm.body):
+            key = cast(n.Var, node.key)
+            checks = [let for let in decided_by(key, passed) if not let.var]
+            value = without_hoisted(_closed(node, passed, checks))
+            meanings[node.label].add((key.type, node.type, nameless(_relabelled(value, lambda _: ""), key)))
+    first: dict[frozenset[Hashable], str] = {}
+    labels = {label: first.setdefault(frozenset(each), label) for label, each in meanings.items()}
+    return {
+        name: replace(each, body=cast(n.Block, _relabelled(each.body, lambda old: labels.get(old, old))))
+        for name, each in algorithms.items()
+    }
+
+
+def _relabelled(node: n.Node, new: Callable[[str], str]) -> n.Node:
+    match node:
+        case n.Hoisted(label=label):
+            node = replace(node, label=new(label))
+        case n.Var(known=known) if any(n.is_label(at.path) for at in known.origins):
+            origins = (
+                replace(at, path=(new(at.path[0]),)) if n.is_label(at.path) else at for at in known.origins
+            )
+            return replace(node, known=replace(known, origins=frozenset(origins)))
+    return node.map(lambda child: _relabelled(child, new))
 
 
 def hoisted_values(program: Program, curve: Curve) -> dict[str, list[n.Hoisted]]:
@@ -36,11 +68,12 @@ def hoisted_values(program: Program, curve: Curve) -> dict[str, list[n.Hoisted]]
             uses.setdefault((node.label, node.type), []).append((node, passed))
 
     found: dict[str, list[n.Hoisted]] = {}
-    for (node, passed), *others in uses.values():
+    for (node, passed), *later in uses.values():
+        others = [other for each, other in later if each.key == node.key]
         value = _closed(node, passed, [])
         if _metered_inside(value) is not value:
             decided = decided_by(cast(n.Var, node.key), passed)
-            checks = [let for let in decided if not let.var and all(let in other for _, other in others)]
+            checks = [let for let in decided if not let.var and all(let in other for other in others)]
             item_bytes = VALUE_EXPANSION * stored_size(program, curve, innermost(node.type), None)
             value = _metered(_closed(node, passed, checks), item_bytes)
         node = replace(node, value=duplicate(value))

@@ -14,10 +14,7 @@ from pairc.ir.types import GT, Collection, Group, Named, Type, innermost
 
 @dataclass(frozen=True)
 class Preparation:
-    """For each element at this path: a table in one group or, without one, stored lines.
-
-    The path of a hoisted value is its label alone, which starts with `#`.
-    """
+    """For each element at this path: a table in one group or, without one, stored lines."""
 
     path: tuple[str, ...]
     table: Group | None
@@ -26,7 +23,7 @@ class Preparation:
 
     @property
     def is_hoisted(self) -> bool:
-        return self.path[0].startswith("#")
+        return n.is_label(self.path)
 
 
 def preparations(program: Program, capabilities: Capabilities) -> dict[str, list[Preparation]]:

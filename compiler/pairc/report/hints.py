@@ -107,7 +107,7 @@ def _fixed_on_the_right(analysis: Analysis) -> Iterator[str]:
             left, right = sides.left_first(node.a, node.b)
             if not is_fixed(left):
                 for key, path in sorted((at.key, at.path) for at in facts(right).origins - {GENERATOR}):
-                    slot = "" if path[0].startswith("#") else field_slot(compilation.program, key, path)[0]
+                    slot = "" if n.is_label(path) else field_slot(compilation.program, key, path)[0]
                     if compilation.assignment.get(slot) is sides.right:
                         yield slot
 

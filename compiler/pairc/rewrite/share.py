@@ -7,7 +7,7 @@ from typing import cast
 
 from pairc.ir import build
 from pairc.ir import nodes as n
-from pairc.ir.scope import binders, commute, duplicate, replaced
+from pairc.ir.scope import commute, duplicate, nameless, replaced
 from pairc.rewrite.factors import PRODUCTS, has_pairings, only_copies
 from pairc.rewrite.guards import is_constant_work
 
@@ -34,9 +34,7 @@ def share_equal_loops(node: n.Expr) -> Iterator[n.Expr]:
     def unified(part: n.Node) -> n.Node:
         if not isinstance(part, n.Repetition):
             return part if isinstance(part, n.Precomputed) else part.map(unified)
-        numbered = enumerate(binders(part), 1)
-        nameless: dict[n.Expr, n.Expr] = {var: replace(var, name="", serial=-at) for at, var in numbered}
-        return first.setdefault(replaced(part, nameless), part.map(unified))
+        return first.setdefault(nameless(part), part.map(unified))
 
     if not isinstance(node, n.Block) or (alike := node.map(unified)) == node:
         return
