@@ -4,29 +4,13 @@
 #define PAIRC_MATH_DIGITS_IFMA_H
 
 #include "modular.h"
+#include "vectors_ifma.h"
 
-#define LANES 8
 #define DIGIT_BITS 52
 #define BLOCK_COST 40
 #define INVERSION_COST 300
 
-#if defined(PAIRC_IFMA_TWIN)
-#include "vectors_reference.h"
-#else
-#include "vectors_ifma.h"
-#endif
-
 #define EACH(i, from, to) UNROLLED for (size_t i = from; i < to; i++)
-
-TARGETED INLINE lanes all(word a) { return broadcast(&a); }
-
-TARGETED INLINE lanes add_multiple(lanes sum, lanes a, int scale) {
-    unsigned magnitude = (unsigned)(scale < 0 ? -scale : scale);
-    if (magnitude == 2 || magnitude == 4) a = shift_left(a, magnitude / 2);
-    if (magnitude == 3) a = add(a, add(a, a));
-    if (magnitude > 4) a = multiply(a, all(magnitude));
-    return scale < 0 ? subtract(sum, a) : add(sum, a);
-}
 
 #define ADD_PRODUCT(t, column, a, b)                                                               \
     (t[column] = add_low_product(t[column], a, b),                                                 \

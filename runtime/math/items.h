@@ -111,28 +111,26 @@ static void export_items(word *block, word *canonical, const word *in, size_t si
     }
 }
 
-/* The lanes of one block share an inversion on limbs. False if any is 0. */
+/* The lanes of one block share an inversion on limbs. False if any is 0. Their product starts from
+ * 1, so it is below p even if a lane is not. */
 static pairc_mask invert_lanes(word *block) {
     const backend *b = in_lanes();
-    word values[MOST_ITEMS][FP_LIMBS], before[MOST_ITEMS][FP_LIMBS], all[FP_LIMBS];
+    word values[MOST_ITEMS][FP_LIMBS], inverses[MOST_ITEMS][FP_LIMBS], all[FP_LIMBS];
     kernel *multiply = on_limbs()->kernels[FP_MUL];
     size_t lanes = smaller(b->items, MOST_ITEMS);
     b->to_canonical(*values, block, 1);
-    memcpy(all, values[0], sizeof all);
-    /* Without HAS_RNS there is one lane, which GCC at -O0 does not see. */
-    for (size_t lane = 1; HAS_RNS && lane < lanes; lane++) {
-        memcpy(before[lane], all, sizeof all);
-        multiply(all, all, values[lane], 1);
+    memcpy(all, on_limbs()->one, sizeof all);
+    for (size_t lane = 0; lane < lanes; lane++) {
+        memcpy(inverses[lane], all, sizeof all);
+        multiply(all, values[lane], all, 1);
     }
     pairc_mask is_unit = ~limbs_are_zero(all, FP_LIMBS);
     modular_invert(all, all, &fp_modulus);
-    for (size_t lane = lanes; HAS_RNS && lane-- > 1;) {
-        multiply(before[lane], before[lane], all, 1);
-        multiply(all, all, values[lane], 1);
-        memcpy(values[lane], before[lane], sizeof all);
+    for (size_t lane = lanes; lane--;) {
+        multiply(inverses[lane], inverses[lane], all, 1);
+        multiply(all, values[lane], all, 1);
     }
-    memcpy(values[0], all, sizeof all);
-    b->from_canonical(block, *values, 1);
+    b->from_canonical(block, *inverses, 1);
     return is_unit;
 }
 
@@ -146,7 +144,6 @@ static pairc_mask invert_blocks(word *inverses, const word *a, size_t count) {
     for (size_t i = 1; i < count; i++)
         multiply(inverses + (i + 1 < count ? i + 1 : 0) * words, inverses + i * words,
                  a + i * words, 1);
-    if (in_lanes()->items == 1) run_blocks(FP_MUL, inverses, inverses, in_lanes()->one, 1);
     pairc_mask is_unit = invert_lanes(inverses);
     for (size_t i = count; --i;) {
         multiply(inverses + i * words, inverses + i * words, inverses, 1);

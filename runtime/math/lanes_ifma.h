@@ -3,30 +3,15 @@
 #ifndef PAIRC_MATH_LANES_IFMA_H
 #define PAIRC_MATH_LANES_IFMA_H
 
-#define LANES 8
-#define LANE_FIELDS MODE_FIELDS, .lone_chains = FP_LIMBS > 4 ? 1 : 2, .batch = &NAMED(ifma_batch)
-
-#if defined(PAIRC_IFMA_TWIN)
-#include "vectors_reference.h"
-#else
 #include "vectors_ifma.h"
-#endif
+
+#define LANE_FIELDS MODE_FIELDS, .lone_chains = FP_LIMBS > 4 ? 1 : 2, .batch = &NAMED(ifma_batch)
 
 enum { MODULUS, START, GAP, GAP_TIMES_8 }; /* the rows of per_lane */
 
 typedef struct {
     lanes high, low;
 } wide;
-
-TARGETED INLINE lanes times(lanes a, word scale) {
-    return scale == 2 ? add(a, a) : multiply(a, broadcast(&scale));
-}
-
-TARGETED INLINE lanes add_multiple(lanes sum, lanes a, int scale) {
-    word magnitude = (word)(scale < 0 ? -scale : scale);
-    if (magnitude > 1) a = times(a, magnitude);
-    return scale < 0 ? subtract(sum, a) : add(sum, a);
-}
 
 TARGETED INLINE lanes moduli(size_t s, word scale) {
     return times(load(per_lane[MODULUS] + s), scale);
@@ -55,13 +40,12 @@ TARGETED INLINE lanes narrow(wide w, size_t s) {
 
 /* kappa in every lane. The fractions have 64 bits, as 12 + 52, and the sum keeps 12 of them. */
 TARGETED INLINE lanes overflow(const word *b) {
-    const word half = 1 << 11;
     lanes terms =
         add_high_product(multiply(load(b), load(fractions[0])), load(b), load(fractions[1]));
-    return shift_right(add(total(terms), broadcast(&half)), 12);
+    return shift_right(add(total(terms), all(1 << 11)), 12);
 }
 
-TARGETED INLINE lanes of_integer(word digit) { return broadcast(&digit); }
+TARGETED INLINE lanes of_integer(word digit) { return all(digit); }
 
 INLINE int64_t integer_of(word lane) { return (int64_t)lane; }
 

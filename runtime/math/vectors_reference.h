@@ -1,4 +1,4 @@
-/* The instructions of vectors_ifma.h in plain C, which any machine and any checker can run. */
+/* The instructions of vectors_avx512.h in plain C, which any machine and any checker can run. */
 #ifndef PAIRC_MATH_VECTORS_REFERENCE_H
 #define PAIRC_MATH_VECTORS_REFERENCE_H
 
