@@ -90,6 +90,9 @@ INLINE word add_carrying(word a, word b, word *carry) {
 }
 
 INLINE word subtract_borrowing(word a, word b, word *borrow) {
+    /* GCC 16 takes 2^31 for an immediate of sbb, since its negation is one, and the assembler
+     * refuses it. The test is made at compile time. */
+    if (__builtin_constant_p(b) && b == (word)1 << 31) b = pairc_barrier(b);
     unsigned long long difference;
     *borrow = __builtin_ia32_sbb_u64((unsigned char)*borrow, a, b, &difference);
     return difference;

@@ -2,6 +2,8 @@
 
 import shlex
 import subprocess
+from itertools import product
+from operator import add, sub
 from pathlib import Path
 
 import pytest
@@ -46,6 +48,30 @@ def test_a_current_compiler_in_either_assembly_syntax(compiler, syntax, curve):
     tools = toolchain(f"-masm={syntax}", compiler=CURRENT_COMPILERS[compiler])
     backends = [name for name in backends_of(curves.load(curve)) if name in backends_here()]
     assert_same_bytes("waters11", [2], backends, curve, tools=tools)
+
+
+@on_x86_64
+def test_a_current_gcc_carries_through_constants_at_the_edges_of_an_immediate():
+    """Any limb of a modulus reaches `adc` and `sbb` as a constant."""
+    edges = [sign * (2**bits + step) % 2**64 for bits in (31, 32) for step in (-1, 0, 1) for sign in (1, -1)]
+    steps = {"add_carrying": add, "subtract_borrowing": sub}
+    functions, expected = [], []
+    for edge, step, order in product(edges, steps, (1, -1)):
+        operands = ", ".join([f"{edge}u", "x"][::order])
+        functions.append(f"""__attribute__((noipa)) void case{len(functions)}(word x, word y) {{
+            word carry = 0, low = {step}(x, y, &carry), high = {step}({operands}, &carry);
+            printf("%lu %lu %lu\\n", low, high, carry);
+        }}""")
+        a, b = [edge, 5][::order]
+        exact = steps[step](a << 64 | 5, b << 64 | 2**64 - 1)
+        expected.append(f"{exact % 2**64} {(exact >> 64) % 2**64} {abs(exact >> 128)}")
+    main = f"""#include <stdio.h>
+        #include "{CURVE}/curve.h"
+        {" ".join(functions)}
+        int main(void) {{ {" ".join(f"case{index}(5, -1);" for index in range(len(functions)))} }}"""
+    headers = {path: text for path, text in sources(CURVE).items() if path.endswith(".h")}
+    program = toolchain(compiler=CURRENT_COMPILERS["current-gcc"]).program(headers | {"main.c": main})
+    assert run(program).splitlines() == expected
 
 
 @pytest.mark.needs("qemu")
