@@ -2,6 +2,8 @@
 
 import pytest
 from pairc.evaluate import Exponents, Interpreter, run_test
+from pairc.ir.nodes import Repetition
+from pairc.ir.printer import show
 from support.reports import work_of_calls
 from support.running import SEED, compiled
 
@@ -464,6 +466,27 @@ CASES = {
         "L = [y * s for y in w]; return w @ [L]_1 - transpose([L]_1) @ (x * w)",
         f"return [{G}^((1 - x) * (w @ w) * y) for y in s]",
     ),
+    "some rows of a lifted matrix": (
+        "List[G1[2]]",
+        "P = [[y * s for y in w]]_1; return P[:len(w) - 3] ++ [P[len(P) - 1]]",
+        "return [[w[i] * s]_1 for i in [0, 1, 4]]",
+    ),
+    "one row of a product": ("G1[2]", "return (m.rows @ B)[len(w) - 2]", "return m.rows[3] @ B"),
+    "a multiple of any length that no step changes": (
+        "List[List[G1]]",
+        f"{COLUMN}; return [x * v + y * [row[1] for row in m.rows] for y in w]",
+        f"{COLUMN}; p = [P^x for P in v]; return [[p[j] * row[1]^y for j, row in m.rows] for y in w]",
+    ),
+    "a product of any length that no step changes": (
+        "List[List[G1]]",
+        "return [(m.rows + y * (m.D ++ pk.P[1:])) @ s for y in w]",
+        "p = m.rows @ s; return [p + (m.D ++ pk.P[1:]) @ (y * s) for y in w]",
+    ),
+    "public ones times mixed blocks": (
+        "List[G1]",
+        "return [[Zr(1) for y in w] for y in w] @ [[y]_1 if i < 3 else m.a[0] for i, y in w]",
+        f"v = [{G}^y if i < 3 else m.a[0] for i, y in w]; return [prod(v) for y in w]",
+    ),
 }
 VARIANTS = {
     "a lifted row by its index": ("G1", "P = [A]_1; return P[len(w) - 4] @ s", f"return {G}^(A[1] @ s)"),
@@ -531,3 +554,27 @@ def test_it_costs_no_more_than_by_hand(name):
     assert outcome(matrices, matrices.program) == outcome(by_hand, by_hand.written)
     ours, theirs = counts(matrices), counts(by_hand)
     assert all(ours[kind] <= theirs[kind] for kind in ours), (ours, theirs)
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "return fold(v = m.a, v + evaluate(w, i) * m.b for i in range(len(w) * len(w)))",
+        "v = [[evaluate(w, y)]_1 if i < 3 else m.a[0] for i, y in w]; return v ++ [v @ w]",
+    ],
+)
+def test_a_long_computation_is_not_repeated(statements):
+    body = compilation_of("List[G1]", statements).rewritten["f"].body
+    loops = [node for node in body.walk() if isinstance(node, Repetition) and "evaluate" in show(node)]
+    assert len(loops) == 1
+
+
+def test_one_entry_of_a_long_row_takes_no_list_of_marks():
+    statements = "return prod(([w]_1 if i == 1 else m.rows[i])[1]^y for i, y in w) * (m.a @ s)"
+    assert "marks" not in show(compilation_of("G1", statements).rewritten["f"].body)
+
+
+def test_mixed_blocks_that_a_key_decides_are_still_prepared():
+    statements = "return e([[Zr(len(pk.P)) / 7]_1 if i == 0 else pk.P[0][0] for i in range(count)], m.c)"
+    statements = f"count = len(pk.P[len(pk.Q) % 2:]); {statements}"
+    assert counts(compilation_of("GT", statements))["multiplications"] == 0

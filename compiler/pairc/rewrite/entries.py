@@ -15,6 +15,7 @@ from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, is_atom, replaced, substitute
 from pairc.ir.types import BOOL, GT, INT, G, Group, List, innermost, is_array
 from pairc.rewrite.factors import LARGEST_PRODUCT, by_keys, leaves, named, raised, size, works_in_a_group
+from pairc.rewrite.guards import is_constant_work
 from pairc.rewrite.merge_powers import merge_bases
 
 MEASURES = (Op.COUNT, Op.WIDTH, Op.SAME_WIDTH)
@@ -124,6 +125,17 @@ class _Inliner:
         if not (is_read_once and isinstance(entry.type, Group) and size(entry) <= LARGEST_PRODUCT):
             raise _StillNeeded
         return entry
+
+
+def measured_by_formula(node: n.Expr, let: n.Let) -> n.Expr | None:
+    """A number without the list that `let` binds, if it needs only its lengths and is quickly found."""
+    with suppress(_StillNeeded):
+        inliner = _Inliner(cast(n.Var, let.var), let.value)
+        number = cast(n.Expr, inliner.visit(node, frozenset()))
+        return (
+            number if is_constant_work(number) and not (inliner.reads or works_in_a_group(number)) else None
+        )
+    return None
 
 
 def _differ(a: Sequence[n.Expr], b: Sequence[n.Expr]) -> bool:

@@ -4,11 +4,20 @@ from pairc.ir import nodes as n
 from pairc.ir.ops import Op
 from pairc.ir.types import BYTES, INT, Collection, Group, Named, Tuple
 from pairc.ir.work import Growth
+from pairc.rewrite.factors import only_copies
 
 
 def is_constant_work(node: n.Node) -> bool:
     """Whether it is a fixed number of operations, none of which grows with its operands."""
     return not any(map(_grows, node.walk()))
+
+
+def computes_at_length(node: n.Node) -> bool:
+    """Whether one of its values takes work that grows, other than to lay out items."""
+    return any(
+        isinstance(part, n.Carry) or (_grows(part) and not (isinstance(part, n.Loop) or only_copies(part)))
+        for part in node.walk()
+    )
 
 
 def is_unbounded(node: n.Node) -> bool:

@@ -11,7 +11,7 @@ from typing import cast
 
 from pairc.ir import build
 from pairc.ir import nodes as n
-from pairc.ir.facts import FULL_BITS, facts
+from pairc.ir.facts import facts, is_fixed
 from pairc.ir.ops import Op
 from pairc.ir.program import Program
 from pairc.ir.scope import N, duplicate, replaced
@@ -19,6 +19,7 @@ from pairc.ir.types import INT, ZR, List, Map
 from pairc.rewrite.constants import folded
 from pairc.rewrite.driver import Law
 from pairc.rewrite.factors import LARGEST_PRODUCT, named, size, with_named_source, works_in_a_group
+from pairc.rewrite.guards import computes_at_length
 from pairc.rewrite.hoist import without_hoisted
 from pairc.rewrite.sources import ZERO, Source, Sources, equal
 
@@ -27,7 +28,7 @@ _UNKNOWN = 2
 
 
 class _TooDear(Exception):
-    """Finding a mark or a logarithm would repeat a group operation."""
+    """Finding a mark or a logarithm would repeat a group operation, or a long computation."""
 
 
 def law_for(program: Program) -> Law:
@@ -86,8 +87,6 @@ class _Marker:
             case n.Pow(_, exponent) if node in self._unread:
                 checks = [n.Let(None, cast(n.Expr, self.visit(exponent)))] * exponent.can_fail
                 return build.block(checks, n.Identity(type=node.type, span=node.span))
-            case n.Pow(a, b) if node in self.operations and not b.is_secret:
-                return self._cases(a, lambda x: _applied(node, x, cast(n.Expr, self.visit(b))))
             case n.Pow(a, b) | n.Pair(a, b) if node in self.operations:
                 return self._cases(b, lambda y: self._cases(a, lambda x: _applied(node, x, y)))
             case n.Block():
@@ -118,7 +117,7 @@ class _Marker:
     def _copy(self, image: N) -> N:
         """What it repeats of the body is only measured."""
         image = replaced(image, {source: n.Identity(type=source.type) for source in self._unread})
-        if works_in_a_group(image):
+        if works_in_a_group(image) or computes_at_length(image):
             raise _TooDear
         return image
 
@@ -144,13 +143,15 @@ class _Marker:
         return frozenset[n.Var]().union(*(self._loops_read_by.get(var, ()) for var in value.free))
 
     def _known(self, operation: n.Expr) -> set[Source]:
-        """The sources that would save work. The runtime sees for itself that a public exponent is trivial."""
-        operands = cast(tuple[n.Expr, ...], operation.children)
+        """The sources that would save work."""
+        operands = [x for x in cast(tuple[n.Expr, ...], operation.children) if any(self._sources.of(x))]
         match operation:
-            case n.Pow(_, y) if facts(y).is_bit or (facts(y).likely_bits < FULL_BITS and not y.is_secret):
+            # A public exponent may turn out to be 1, and a power by a bit is only a selection.
+            case n.Pow(_, y) if not y.is_secret or facts(y).is_bit:
                 return set()
-            case n.Pow(base, y) if not y.is_secret:
-                operands = (base,)
+            # What a key holds has its table or its lines.
+            case _ if any(is_fixed(x) and x.type is not ZR for x in operands):
+                return set()
         return {source for operand in operands for source in self._sources.of(operand) if source}
 
 

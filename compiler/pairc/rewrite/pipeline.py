@@ -32,6 +32,7 @@ from pairc.rewrite import (
     merge_powers,
     move_exponents,
     quotients,
+    selections,
     share,
     tabulate,
     unfold,
@@ -106,6 +107,12 @@ _SHARING_AGAIN = (
     Rule("cse", share.share_equal_loops, "always"),
     Rule("cse", tabulate.share_raised_arguments),
 )
+_LAST = (
+    Rule("inline", selections.name_selected, "always"),
+    Rule("inline", selections.skip_unselected, "always"),
+    Rule("cse", tabulate.tabulate_invariants, "always"),
+)
+"""The algebra would undo these, or would no longer see the formulas that they change."""
 BEFORE_PLACEMENT = (_SHARING, _NESTS, _ALGEBRA)
 
 HOIST = Rule("hoist", hoist.hoist, "always")
@@ -171,18 +178,20 @@ def rewrite_unplaced(algorithm: Algorithm, program: Program, passes: Passes, pri
         return _in_best_order(start, stages, program, passes, prices, [*form.steps])
 
     shared = _continued(Rewritten(algorithm.body, []), _SHARING, passes, prices)
-    forms = [optimised(shared, _NESTS, _ALGEBRA)]
-    if not ("inline" in passes and entries.reads_entries(algorithm.body) and price(forms[0])):
+    if not ("inline" in passes and entries.reads_entries(algorithm.body)):
+        return optimised(shared, _NESTS, _ALGEBRA)
+    forms = [optimised(shared, _NESTS, _ALGEBRA, _LAST)]
+    if not price(forms[0]):
         return forms[0]
     room = _MOST_NODES_IN_FORMS
     for form in _other_forms(shared, algorithm, program, passes, prices):
-        forms.append(optimised(form, _NESTS, _WRITTEN_OUT, _SHARING_AGAIN))
+        forms.append(optimised(form, _NESTS, _WRITTEN_OUT, _SHARING_AGAIN, _LAST))
         if (room := room - size(form.body)) < 0:
             break
     # The powers of a column may yet merge at run time, which no price shows.
     best = min(forms, key=lambda form: (price(form), not _has_taken(form.steps, _COLUMNS.law)))
     marked = _as_a_whole(marks.law_for(program), best, algorithm, program)
-    return optimised(marked, _NESTS, _ALGEBRA) if marked else best
+    return optimised(marked, _NESTS, _ALGEBRA, _LAST) if marked else best
 
 
 def _other_forms(

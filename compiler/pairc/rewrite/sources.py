@@ -43,13 +43,14 @@ class Sources:
     def __init__(self, body: n.Expr, program: Program) -> None:
         self._body, self._program = body, program
         self._values: dict[n.Expr, n.Expr] = {}
-        self._items: dict[n.Expr, n.Apply] = {}
+        self._loops: dict[n.Expr, n.Loop] = {}
+        """By their items."""
         for node in body.walk():
             match node:
                 case n.Let(n.Var() as var, value):
                     self._values[var] = value
-                case n.Loop(key, item, source) if is_atom(source) and isinstance(source.type, List | Map):
-                    self._items[item] = build.item(source, key)
+                case n.Loop(_, item, source) if is_atom(source) and isinstance(source.type, List | Map):
+                    self._loops[item] = node
         self._images: dict[n.Var | None, dict[tuple[Image, Fields], n.Let]] = {}
         self.of = cache(self._of)
 
@@ -66,7 +67,7 @@ class Sources:
         type = _image_type(value.type, fields)
         if source := self._source(value):
             return image(source)
-        if self.of(value, fields) <= {None} and (type is ZR or self._is_opaque(value)):
+        if self.of(value, fields) <= {None} and (type is ZR or self._is_opaque(value, fields)):
             return _filled(value, fields, image(None))
         match value:
             case n.Var() if value in self._values:
@@ -88,8 +89,8 @@ class Sources:
                 new[_CARRIERS[op]] = [self.image(arg, image, fields) for arg in args[_CARRIERS[op]]]
                 return replace(value, args=tuple(new), type=type)
             case n.Var():
-                items, key = self._items[value].args
-                return build.item(self.image(items, image, fields), key)
+                loop = self._loops[value]
+                return build.item(self.image(loop.source, image, fields), loop.key)
         inner, fields = cast(_Carried, self._carried(value, fields))[0]
         return self.image(inner, image, fields)
 
@@ -138,8 +139,13 @@ class Sources:
                 return [(inner, fields)]
             case _ if value.reads_verdict:
                 return None
-            case n.Var() if defined := self._values.get(value) or self._items.get(value):
-                return [(defined, fields)]
+            case n.Var() if value in self._values:
+                return [(self._values[value], fields)]
+            case n.Var() if value in self._loops:
+                return [(self._loops[value].source, fields)]
+            # Marks for a whole list could cost far more than taking a part of it does.
+            case n.Apply(Op.INDEX | Op.SUBLIST, (whole, *_)) if {None} < self.of(whole, fields):
+                return None
             case n.Field(record):
                 return [(record, (value, *fields))]
             case n.MakeRecord(values) if fields:
@@ -154,20 +160,18 @@ class Sources:
                 return [(arg, fields) for arg in args[_CARRIERS[op]]]
         return None
 
-    def _is_opaque(self, value: n.Expr) -> bool:
+    def _is_opaque(self, value: n.Expr, fields: Fields) -> bool:
         """Whether it is, or is selected from, something that makes its own entries."""
-        match value:
-            case n.Field(whole):
-                return self._is_opaque(whole)
-            case n.Apply(op, (whole, *_)) if op in _SELECTIONS:
-                return value.reads_verdict or self._is_opaque(whole)
-        return self._is_opaque(self._items[value]) if value in self._items else self._carried(value) is None
+        if (carried := self._carried(value, fields)) is None:
+            return True
+        is_part = isinstance(value, n.Field) or (isinstance(value, n.Apply) and value.op in _SELECTIONS)
+        return (is_part or value in self._loops) and self._is_opaque(*carried[0])
 
     def _read_by(self, node: n.Node) -> Iterator[n.Expr]:
         """The operands that it does more with than to pass them on or to measure them."""
         match node:
             case n.Loop(_, item, source):
-                yield from [source] * (item not in self._items)
+                yield from [source] * (item not in self._loops)
                 yield from [node.start] if isinstance(node, n.Carry) else []
             case n.Apply(op) if op in (*MEASURES, Op.KEYS, Op.CONTAINS):
                 pass

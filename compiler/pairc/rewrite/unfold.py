@@ -12,14 +12,13 @@ from pairc.ir.types import BYTES, NOTHING, Bytes, Group, List, is_array
 from pairc.rewrite.entries import MEASURES, entry_at, innermost_formula
 from pairc.rewrite.factors import (
     collected,
-    is_known_range,
     loop_over,
     named,
     opened,
     with_items_named,
     works_in_a_group,
 )
-from pairc.rewrite.guards import is_unbounded
+from pairc.rewrite.guards import is_constant_work, is_unbounded
 
 
 def fold_to_product(node: n.Expr) -> Iterator[n.Expr]:
@@ -92,8 +91,8 @@ def _may_repeat(term: n.Expr) -> bool:
     statements, (table,) = opened(term)
     if isinstance(innermost_formula(table).type, List) or table.can_fail or term.reads_verdict:
         return False
-    loops = (part for let in statements for part in let.walk() if isinstance(part, n.Loop))
-    return all(is_known_range(loop.source) for loop in loops) and not any(map(works_in_a_group, statements))
+    repeated = needed(statements, table, keep_failures=False)
+    return all(map(is_constant_work, repeated)) and not any(map(works_in_a_group, statements))
 
 
 def _summed(start: n.Expr, steps: n.Loop, term: n.Expr) -> n.Expr:
