@@ -484,7 +484,7 @@ CASES = {
     ),
     "public ones times mixed blocks": (
         "List[G1]",
-        "return [[Zr(1) for y in w] for y in w] @ [[y]_1 if i < 3 else m.a[0] for i, y in w]",
+        "return [[1 / Zr(len(w) - 4) for y in w] for y in w] @ [[y]_1 if i < 3 else m.a[0] for i, y in w]",
         f"v = [{G}^y if i < 3 else m.a[0] for i, y in w]; return [prod(v) for y in w]",
     ),
 }
@@ -559,7 +559,8 @@ def test_it_costs_no_more_than_by_hand(name):
 @pytest.mark.parametrize(
     "statements",
     [
-        "return fold(v = m.a, v + evaluate(w, i) * m.b for i in range(len(w) * len(w)))",
+        f"{COLUMN}; P = [v, v]; return fold(t = v, t + evaluate(w, i) * P[i % 2] "
+        "for i in range(len(w) * len(w)))",
         "v = [[evaluate(w, y)]_1 if i < 3 else m.a[0] for i, y in w]; return v ++ [v @ w]",
     ],
 )
@@ -570,7 +571,7 @@ def test_a_long_computation_is_not_repeated(statements):
 
 
 def test_one_entry_of_a_long_row_takes_no_list_of_marks():
-    statements = "return prod(([w]_1 if i == 1 else m.rows[i])[1]^y for i, y in w) * (m.a @ s)"
+    statements = f"{COLUMN}; P = [w]_1; return prod((P if i % 3 == 1 else v)[i]^y for i, y in w) * (P @ w)"
     assert "marks" not in show(compilation_of("G1", statements).rewritten["f"].body)
 
 
