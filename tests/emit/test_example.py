@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from pairc.emit.example import example_program
+from pairc.ir.nodes import Call, Fails
 from pairc.specs.search import examples
 from support.running import compiled, user_program
 
@@ -50,6 +51,31 @@ test all {
     assert not is_zero(beyond)
 }
 """
+COMPUTING = """scheme computing
+public key Key { X: G1 }
+algorithm keygen(x: Zr) -> Key {
+    return Key { X: generator(G1)^x }
+}
+algorithm size(data: Bytes, shown: Set[Int]) -> Int {
+    return len(data) + len(shown)
+}
+algorithm holds(pk: Key, public square: G1) {
+    require square == pk.X^2
+}
+algorithm never(x: Zr) {
+    require x == 0
+}
+test all(n = 1) {
+    x <- Zr
+    f <- Zr[3]
+    assert size(concat(encode(y) for y in f), {i for i in range(4) if i % 2 == 0}) == 98
+    pk = keygen(x)
+    assert keygen(f[0]) != pk
+    assert fails never(1)
+    holds(pk, prod(pk.X^(2 / n) for i in range(n)))
+    holds(pk, keygen(x + x).X)
+}
+"""
 SOME = ["bls_threshold", "groth16"]
 
 
@@ -66,10 +92,9 @@ def run_example(spec):
 )
 def test_it_makes_every_call_of_the_first_test(name):
     text, test = run_example(name), next(iter(compiled(name, level=0).written.tests.values()))
-    calls = {node.algorithm for node in test.body.walk() if hasattr(node, "algorithm")}
-    made = calls & set(re.findall(rf"CHECK\({name}_(\w+)\(", text))
-    # Where the test computes a key or proof itself, the example decodes it for one call.
-    assert len(made) == (1 if "_decode_raw(" in text else len(calls))
+    failing = [node.children[0] for node in test.body.walk() if isinstance(node, Fails)]
+    calls = {node.algorithm for node in test.body.walk() if isinstance(node, Call) and node not in failing}
+    assert calls and calls <= set(re.findall(rf"CHECK\({name}_(\w+)\(", text))
 
 
 def test_without_tests_it_calls_what_needs_no_argument():
@@ -80,3 +105,17 @@ def test_without_tests_it_calls_what_needs_no_argument():
 def test_it_leaves_out_only_what_the_header_cannot_do():
     text = run_example(EVERY_SHAPE)
     assert [text.count(f"shapes_{name}(") for name in ("echo", "pairs", "same", "is_zero")] == [2, 1, 2, 2]
+
+
+def test_what_the_header_cannot_compute_comes_from_a_run_of_the_test():
+    text = run_example(COMPUTING)
+    made = re.findall(r"CHECK\(computing_(size|keygen|zr_random|key_decode_raw|holds|never)\(", text)
+    assert made == ["size", "zr_random", "keygen", "keygen", "key_decode_raw", "holds"]
+    assert text.count("fixed ones stand for them") == text.count("from one run of it") == 1
+
+
+def test_it_does_not_run_a_long_test_for_an_argument():
+    text = example_program(
+        compiled(COMPUTING.replace("n = 1", "n = 5000").replace("^(2 / n)", "^0"), level=0)
+    )
+    assert "computing_keygen(" in text and "computing_holds(" not in text

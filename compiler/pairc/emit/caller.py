@@ -18,6 +18,8 @@ from pairc.syntax.policy.spelling import spell_policy
 _MOST_LINES = 300
 _MOST_ITEMS = 100
 _LONGEST_LITERAL = 4000  # C11 promises strings of 4,095 bytes
+_LONGEST_UNNAMED = 64
+_BYTES_TO_A_LINE = 24
 _LARGEST_ON_STACK = 4096
 _NAME = re.compile("\0([0-9]+)\0")
 _TAKEN = ("check", "exit", "free", "malloc", "memcmp", "memcpy", "printf", "fprintf")
@@ -140,7 +142,7 @@ class Caller:
         if not isinstance(type, Bytes) or type.length:
             return [self.item(stem, type, value)]
         if not isinstance(value, Variable):
-            return [_literal(value), str(len(value))]
+            return [self._data(stem, value), str(len(value))]
         size = self.signatures.fixed_size(value.type)
         return [value.code, size] if size else [value.member("data"), value.member("len")]
 
@@ -158,17 +160,27 @@ class Caller:
                 raise Inexpressible
             return value.code
         if isinstance(value, Element):
-            return _literal(self._encoded(type, value, Form.STANDARD))
+            return self._data(stem, self._encoded(type, value, Form.STANDARD))
         if isinstance(value, RecordValue):
-            stored = ("bytes", BYTES, self._encoded(type, value, Form.STORED))
+            stored = (f"{stem}_bytes", BYTES, self._encoded(type, value, Form.STORED))
             return self.call(f"{self.stem(value.name)}_decode_raw", [type], [stored])[0].code
         if type is POLICY:
             return _literal(spell_policy(value).encode(), "")
         if type is ZR:
             value = value.to_bytes(self._compilation.curve.sizes.scalar, "big")
         if isinstance(value, bytes):
-            return _literal(value)
+            return self._data(stem, value)
         return "INT64_MIN" if value == -(2**63) else str(value).lower()
+
+    def _data(self, stem: str, data: bytes) -> str:
+        """Long data is declared once, under a name."""
+        if not _LONGEST_UNNAMED < len(data) <= _LONGEST_LITERAL:
+            return _literal(data)
+        if (data,) not in self._arrays:
+            name = self._arrays[data,] = self.name(stem)
+            rows = (string(data[at : at + _BYTES_TO_A_LINE]) for at in range(0, len(data), _BYTES_TO_A_LINE))
+            self.line("\n        ".join([f"static const uint8_t {name}[] =", *rows]) + ";")
+        return self._arrays[data,]
 
     def _encoded(self, type: Type, value: Value, form: Form) -> bytes:
         return encode_value(self._compilation.written, RealCurve(self._compilation.curve), type, value, form)

@@ -2,18 +2,18 @@
 
 The interpreter works out whatever is known before any call. A statement that computes on a call's
 result is left out, with all that depends on it, so what remains succeeds whenever the test does.
+An algorithm that this leaves uncalled is then called once, with arguments from a run of the whole test.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 
 from pairc.emit.caller import Caller, Inexpressible, Variable
 from pairc.emit.rendering import file_names, render
 from pairc.emit.signatures import results_of
 from pairc.evaluate import Environment, Exponents, Failure, Interpreter, RealCurve, Value
 from pairc.evaluate.failures import FalseAssertion
-from pairc.evaluate.values import entries, items
+from pairc.evaluate.values import entries
 from pairc.ir import nodes as n
 from pairc.ir.diagnostics import SpecError
 from pairc.ir.names import ascii_name
@@ -22,13 +22,16 @@ from pairc.ir.types import BOOL, NOTHING, ZR, Bytes, Collection, Named, Tuple
 from pairc.lower.compilation import Compilation
 
 _BLIND_TO_ITEMS = (Op.LIST, Op.COUNT, Op.KEYS, Op.SUBLIST, Op.JOIN, Op.ENTRY, Op.INDEX)
+_MOST_REPLAYED = 1000
+"""Powers, pairings and hashes that a replay may compute. In Python each takes milliseconds."""
 
 
 def example_program(compilation: Compilation) -> str:
-    for test, find_calls in _candidates(compilation):
+    for test, body in _candidates(compilation):
         walk = _Walk(compilation)
-        with suppress(Inexpressible, Failure, FalseAssertion, SpecError):
-            find_calls(walk)
+        for find_calls in (walk.follow, walk.replay_the_rest):
+            with suppress(Inexpressible, Failure, FalseAssertion, SpecError):
+                find_calls(body)
         if walk.called:
             source = test
             break
@@ -38,52 +41,68 @@ def example_program(compilation: Compilation) -> str:
     return render("example.c.j2", compilation, test=source, lines=walk.caller.finish())
 
 
-def _candidates(compilation: Compilation) -> Iterator[tuple[str, Callable[["_Walk"], object]]]:
+def _candidates(compilation: Compilation) -> Iterator[tuple[str, n.Expr]]:
     """The best first. The last calls each algorithm that needs no argument."""
     program, nothing = compilation.written, n.MakeRecord((), type=NOTHING)
-    for method in (_Walk.follow, _Walk.replay_first_call):
-        yield from ((name, partial(method, body=test.body)) for name, test in program.tests.items())
+    yield from ((name, test.body) for name, test in program.tests.items())
     plain = (each for each in program.algorithms.values() if not each.parameters)
     calls = tuple(n.Let(None, n.Call(each.name, (), nothing, type=each.result)) for each in plain)
-    yield "", partial(_Walk.follow, body=n.Block(calls, nothing, type=NOTHING))
+    yield "", n.Block(calls, nothing, type=NOTHING)
 
 
-class _Reached(Exception):
-    """Holds an algorithm's name and its arguments."""
+def _meant_to_succeed(node: n.Node) -> set[str]:
+    """The algorithms of such calls."""
+    failing = {part for each in node.walk() if isinstance(each, n.Fails) for part in each.walk()}
+    return {each.algorithm for each in node.walk() if isinstance(each, n.Call) and each not in failing}
 
 
-class _UntilACall(Interpreter):
-    """One that is meant to fail does not count."""
+class _Finished(Exception):
+    """A replay has found all its calls, or has computed enough."""
+
+
+class _Replay(Interpreter):
+    """Runs a test on the real curve, and shows the first call of each wanted algorithm."""
+
+    def __init__(
+        self, walk: Interpreter, wanted: set[str], show: Callable[[str, list[Value]], Value]
+    ) -> None:
+        super().__init__(walk.program, RealCurve(walk.curve))
+        self._wanted, self._show, self._computed = wanted, show, 0
 
     def evaluate(self, node: n.Expr, env: Environment) -> Value:
-        if isinstance(node, n.Fails):
-            return Interpreter(self.program, self.algebra).evaluate(node, env)
-        if isinstance(node, n.Call):
-            raise _Reached(node.algorithm, [self.evaluate(arg, env) for arg in node.args])
-        return super().evaluate(node, env)
+        self._computed += isinstance(node, n.Pow | n.Pair | n.Hash)
+        if not self._wanted or self._computed > _MOST_REPLAYED:
+            raise _Finished
+        return isinstance(node, n.Fails) or super().evaluate(node, env)
 
-
-def _is_known(value: Value) -> bool:
-    parts = items(value) if isinstance(value, list | tuple | dict) else []
-    return not isinstance(value, Variable) and all(map(_is_known, parts))
+    def call(self, algorithm_name: str, args: Sequence[Value], seed: bytes) -> Value:
+        if algorithm_name in self._wanted:
+            self._wanted.remove(algorithm_name)
+            with suppress(Inexpressible):
+                self._show(algorithm_name, list(args))
+        return super().call(algorithm_name, args, seed)
 
 
 class _Walk(Interpreter):
     def __init__(self, compilation: Compilation) -> None:
         super().__init__(compilation.written, Exponents(compilation.curve))
-        self.caller, self.called = Caller(compilation, file_names(compilation)), False
+        self.caller, self.called = Caller(compilation, file_names(compilation)), set[str]()
+        self._draws: dict[Variable, int] = {}
         self._records: list[Variable] = []
-        self._prepared = False
+        self._prepared = self._has_fixed = False
 
     def follow(self, body: n.Expr) -> None:
         self.evaluate(body, Environment(bytes(32)))
 
-    def replay_first_call(self, body: n.Expr) -> None:
-        """For a test that computes the arguments itself, as for a verifier of other people's proofs."""
-        try:
-            _UntilACall(self.program, RealCurve(self.curve)).evaluate(body, Environment(bytes(32)))
-        except _Reached as reached:
-            self._call(*reached.args)
+    def replay_the_rest(self, body: n.Expr) -> None:
+        """For arguments that the header cannot make, as when a test writes a proof for a mere verifier."""
+
+        def show(name: str, args: list[Value]) -> None:
+            self.caller.line("/* The test computes these arguments itself. They are from one run of it. */")
+            self._call(name, args)
+
+        with suppress(_Finished):
+            _Replay(self, _meant_to_succeed(body) - self.called, show).evaluate(body, Environment(bytes(32)))
 
     def evaluate(self, node: n.Expr, env: Environment) -> Value:
         match node:
@@ -98,7 +117,8 @@ class _Walk(Interpreter):
             case n.Sample(seed=None, type=Bytes() as type):
                 return self.caller.stand_in(type)
             case n.Sample(seed=None):
-                return Variable(ZR)
+                self._draws[scalar := Variable(ZR)] = self._sample(node, env)
+                return scalar
             case n.Pow(n.Generator(), n.Sample(seed=None)):
                 return Variable(node.type)
             case n.Field(record, name):
@@ -111,6 +131,10 @@ class _Walk(Interpreter):
                 return self._expect(condition, env)
             case n.Apply(_, args):
                 return self._operate(node, [self.evaluate(arg, env) for arg in args], env)
+            case n.Equal(left, right, compared):
+                return self.equal(
+                    compared, *self._fixed([self.evaluate(side, env) for side in (left, right)])
+                )
             case n.If(condition, then, otherwise):
                 return self.evaluate(then if self._known(condition, env) else otherwise, env)
             case n.Const() | n.MakeRecord() | n.Collect() | n.Each():
@@ -144,9 +168,35 @@ class _Walk(Interpreter):
         if node.op in (Op.INDEX, Op.ENTRY) and isinstance(args[0], Variable):
             return self.caller.entry(args[0], args[1])
         only_moves = node.op in _BLIND_TO_ITEMS and not any(isinstance(arg, Variable) for arg in args)
-        if node.op in DECODINGS or not (node.op is Op.LIST or only_moves or _is_known(args)):
+        if node.op in DECODINGS:
             raise Inexpressible
-        return self._attempt(node, args, env)
+        return self._attempt(node, args if node.op is Op.LIST or only_moves else self._fixed(args), env)
+
+    def _fixed(self, values: list[Value]) -> list[Value]:
+        """To compute on. A random scalar that the program has not yet drawn becomes a literal for good."""
+        literals: dict[Variable, str] = {}
+
+        def known(value: Value) -> Value:
+            match value:
+                case Variable() if value in self._draws:
+                    literals[value] = self.caller.item("scalar", ZR, self._draws[value])
+                    if value.code in ("", literals[value]):
+                        return self._draws[value]
+                case dict():
+                    return {key: known(part) for key, part in value.items()}
+                case list() | tuple():
+                    return type(value)(map(known, value))
+            if isinstance(value, Variable):
+                raise Inexpressible
+            return value
+
+        fixed = [known(value) for value in values]
+        if literals and not self._has_fixed:
+            self._has_fixed = True
+            self.caller.line("/* Where the test computes on random scalars, fixed ones stand for them. */")
+        for scalar, literal in literals.items():
+            scalar.code = literal
+        return fixed
 
     def _call(self, name: str, args: list[Value]) -> Value:
         algorithm = self.program.algorithms[name]
@@ -154,7 +204,7 @@ class _Walk(Interpreter):
             (each.var.name, each.type, arg) for each, arg in zip(algorithm.parameters, args, strict=True)
         ]
         made = self.caller.call(ascii_name(name), results_of(algorithm.result), inputs)
-        self.called = True
+        self.called.add(name)
         self._records += [each for each in made if isinstance(each.type, Named)]
         if not self._prepared and (key := self._first("key")):
             self._prepared = True
