@@ -201,7 +201,9 @@ def _contains(collection: Value, key: Value) -> bool:
 
 def _index(collection: Value, key: Value) -> Value:
     if not _contains(collection, key):
-        raise Failure(Status.MISSING_KEY, reason=f"there is no item {show(key)}")
+        from_the_end = isinstance(collection, list) and key < 0
+        advice = f"; to count from the end of `a`, write `len(a) - {-key}`" if from_the_end else ""
+        raise Failure(Status.MISSING_KEY, reason=f"there is no item {show(key)}{advice}")
     return collection[key]
 
 

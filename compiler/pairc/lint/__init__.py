@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pairc.evaluate import Interpreter
 from pairc.ir.diagnostics import Diagnostic
 from pairc.lint.identities import identity_warnings
+from pairc.lint.negative_indices import index_warnings
 from pairc.lint.one_use_keys import seal_warnings
 from pairc.lint.tags import tag_warnings
 from pairc.lint.unguarded import unguarded_warnings
@@ -22,6 +23,7 @@ def lint(compilation: Compilation, tests: Sequence[Interpreter]) -> list[Diagnos
     found = [
         *(Diagnostic(caveat, help=advice, severity="warning") for caveat in symmetry_caveats(compilation)),
         *tag_warnings(program, curve),
+        *index_warnings(program),
         *unread_warnings(program),
         *unguarded_warnings(program, tests),
         *seal_warnings(program),

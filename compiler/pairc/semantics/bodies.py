@@ -24,6 +24,16 @@ from pairc.semantics.secrecy import Origin
 from pairc.semantics.statements import Statements
 from pairc.syntax import tree
 
+_NO_FUNCTIONS = {
+    "either": "`either` stands in a `game` itself; pass its value to whatever needs it",
+    **dict.fromkeys(
+        ["reverse", "reversed"], "a list backwards is `[a[len(a) - 1 - i] for i in range(len(a))]`"
+    ),
+    **dict.fromkeys(
+        ["zip", "enumerate"], "`for i, x in a` also gives the index, as in `[x * b[i] for i, x in a]`"
+    ),
+}
+
 
 @dataclass
 class Translation:
@@ -143,8 +153,8 @@ class Body(Statements):
             advice = f"a record is built with braces: `{name.text} {{ field: value }}`"
         elif owner := next((used for used in self.module.used.values() if name.text in used.callables), None):
             advice = f"`use` brings in the algorithms of {owner.name}, but not its functions"
-        elif name.text == "either":
-            advice = "`either` stands in a `game` itself; pass its value to whatever needs it"
+        elif name.text in _NO_FUNCTIONS:
+            advice = _NO_FUNCTIONS[name.text]
         elif not advice and name.text.startswith("H"):
             advice = f"declare a hash first, as in `hash {name.text}(Bytes) -> Zr`"
         return error(f"there is no function `{name.text}`", name.span, help=advice)

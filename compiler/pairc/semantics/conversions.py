@@ -141,10 +141,19 @@ def components(binder: Binder, value: ir.Expr, statements: list[ir.Let]) -> tupl
     return tuple(ir.Field(whole, at, type=item, span=value.span) for at, item in enumerate(value.type.items))
 
 
+def _is_power_of_two(value: ir.Expr) -> bool:
+    match value:
+        case ir.Apply(Op.ZR_POWER, (ir.Const(2), _)):
+            return True
+    return False
+
+
 def _advice(value: ir.Expr, want: t.Type) -> str:
     match value.type, want:
         case t.ZR, t.INT if isinstance(value, ir.Const) and value.value not in INT_RANGE:
             return "this number does not fit the 64 bits of an Int"
+        case t.ZR, t.INT if _is_power_of_two(value):
+            return "`^` gives a Zr; as an Int, 2^n is `1 << n`"
         case t.ZR, t.INT if isinstance(value, ir.Apply | ir.Const) and not value.is_secret:
             return "a Zr never becomes an Int; `/` and `^` give Zr, and `//` divides an Int"
         case (t.G1, t.G2) | (t.G2, t.G1):

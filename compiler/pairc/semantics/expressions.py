@@ -107,7 +107,8 @@ class Expressions(ABC):
             case tree.ListOf(_, []) | tree.SetOf(_, []):
                 return _empty(node, hint)
             case tree.ListOf(_, items):
-                listed_items, type = self._alike(items, _item_of(hint), "the items of a list")
+                advice = "`++` puts an entry before a vector, as in `[x] ++ a` and `[[x] ++ a]_1`"
+                listed_items, type = self._alike(items, _item_of(hint), "the items of a list", advice)
                 return apply(Op.LIST, t.List(type), span, *map(_single, listed_items))
             case tree.SetOf(_, items):
                 keys, type = self._keys(items, "set")
@@ -197,16 +198,16 @@ class Expressions(ABC):
         return [typed.get(at) or self.results(node, lent) for at, node in enumerate(nodes)]
 
     def _alike(
-        self, nodes: Sequence[tree.Expr], hint: t.Type | None, what: str
+        self, nodes: Sequence[tree.Expr], hint: t.Type | None, what: str, if_uneven: str = ""
     ) -> tuple[list[ir.Expr], t.Type]:
         values = self._siblings(nodes, hint, lambda typed: typed[0].type if typed else hint)
         type = values[0].type
         for value in values[1:]:
             common = common_type(type, value.type)
             if common is None:
-                raise error(
-                    f"{what} need one type, but are {describe(type)} and {describe(value.type)}", value.span
-                )
+                message = f"{what} need one type, but are {describe(type)} and {describe(value.type)}"
+                is_uneven = matrices.rank(type) != matrices.rank(value.type)
+                raise error(message, value.span, help=if_uneven if is_uneven else "")
             type = common
         if hint and common_type(type, hint) == hint:
             type = hint
@@ -233,6 +234,9 @@ class Expressions(ABC):
         factors: list[ir.Expr] = []
         for at, (operator, right) in enumerate(zip(node.operators, others, strict=True), 1):
             span = Span(node.span.source, node.span.start, node.operands[at].span.end)
+            if operator == "*":
+                written = node.operands[0] if at == 1 else None, node.operands[at]
+                _refuse_repetition(written, (left, right), span)
             if factors and not isinstance(right.type, t.Group):
                 left, factors = ir.Mul(tuple(factors), type=left.type, span=left.span), []
             left = matrices.binary(self.binder, operator, left, right, span)
@@ -250,7 +254,7 @@ class Expressions(ABC):
         record = self.value(node.record)
         if not isinstance(record.type, t.Named):
             advice = "index it first, as in `xs[i].name`" if self.module.shared.record_in(record.type) else ""
-            advice = advice or ("a transpose is `transpose(A)`" if node.name.text == "T" else "")
+            advice = advice or (matrices.TRANSPOSING if node.name.text == "T" else "")
             raise error(
                 f"{quote(node.record.span)} is {record.type}, which has no fields",
                 node.name.span,
@@ -345,6 +349,23 @@ def _single(value: ir.Expr) -> ir.Expr:
         advice = "give each a name, as in `x, y = f(...)`, or put them in a record"
         raise error(message, value.span, help=advice if value.type.items else "")
     return value
+
+
+def _refuse_repetition(written: Sequence[tree.Expr | None], factors: Sequence[ir.Expr], span: Span) -> None:
+    """Python's `[x] * n` would be a multiple of a vector here. None stands for a product of several."""
+    bare = [node and tree.bare(node) for node in written]
+    for items, times, factor in zip(reversed(bare), bare, factors, strict=True):
+        if (
+            isinstance(items, tree.ListOf)
+            and len(items.items) == 1
+            and (
+                factor.type is t.INT
+                or (isinstance(times, tree.Power) and times.base.span.text == "2")
+                or items.items[0].span.text == "0"
+            )
+        ):
+            advice = "n zeros are `[0 for i in range(n)]`, and a multiple of a vector is `Zr(n) * [x]`"
+            raise error("`*` does not repeat a list", span, help=advice)
 
 
 def _item_of(hint: t.Type | None) -> t.Type | None:

@@ -21,6 +21,7 @@ from pairc.semantics.problems import quote
 Formula = Callable[..., ir.Expr]
 """An entry, from its indices or from the entries that it is made of."""
 
+TRANSPOSING = "a transpose is `transpose(A)`"
 _NUMBERS = (t.INT, t.ZR)
 
 
@@ -135,11 +136,12 @@ def negative(binder: Binder, value: ir.Expr, span: Span) -> ir.Expr:
 
 def power(binder: Binder, base: ir.Expr, exponent: ir.Expr, span: Span) -> ir.Expr:
     """`g^A` and `A^x` go entry by entry, as the older papers have it."""
+    transposing = TRANSPOSING if span_of(exponent).text == "T" else ""
     if holds_entries(base.type) and t.entry_type(base.type) in _NUMBERS:
-        advice = "an inverse is `inverse(A)`, and a square `A @ A`"
+        advice = transposing or "an inverse is `inverse(A)`, and a square `A @ A`"
         raise error(f"{base.type} cannot be raised to a power", base.span, help=advice)
     if holds_entries(base.type) and holds_entries(exponent.type):
-        advice = "the product of the powers is `P @ x`"
+        advice = transposing or "the product of the powers is `P @ x`"
         raise error("`^` takes a vector or a matrix on one side only", span, help=advice)
     if not isinstance(t.entry_type(base.type), t.Group):
         return operators.power(binder, base, exponent, span)

@@ -10,6 +10,7 @@ from pairc.ir.diagnostics import SpecError, error
 from pairc.ir.scope import duplicate
 from pairc.ir.source import Span
 from pairc.semantics import constants
+from pairc.semantics.matrices import TRANSPOSING
 from pairc.semantics.modules import Module
 from pairc.semantics.operators import number
 from pairc.semantics.problems import sound, suggestion, twice
@@ -118,6 +119,6 @@ class Scope:
         if name in self._module.callables:
             return f"`{name}` is a function: call it, as in `{name}(...)`"
         if name == "T":
-            return "a transpose is `transpose(A)`"
+            return TRANSPOSING
         otherwise = "a group's standard generator is `generator(G)`" if name in ("g", "g1", "g2") else ""
         return suggestion(name, [*self._meanings, *self._module.constants, "true", "false"], otherwise)

@@ -142,7 +142,9 @@ class Statements(Expressions):
         given = len(each.items) if isinstance(each, t.Tuple) else 1
         if given != len(node.names):
             message = f"{count(len(node.names), 'name')} stand left of `=`, but {quote(written.span)} gives"
-            raise error(f"{message} {count(given, 'value')}", written.span)
+            is_list = isinstance(value.type, t.List) and not isinstance(written, tree.Comprehension)
+            advice = "a list is not unpacked: write `u, v = s[0], s[1]`" if is_list else ""
+            raise error(f"{message} {count(given, 'value')}", written.span, help=advice)
         assert isinstance(each, t.Tuple)
         if isinstance(value.type, t.Tuple):
             return components(self.binder, unwrapped(value, statements), statements)

@@ -54,7 +54,10 @@ def unexpected(tokens: Sequence[Token], at: int, expected: Collection[str]) -> S
     advice = _advice(token, previous, starts_line, expected)
     if token.type in ("EQUALS", "COLON") and _innermost_call(tokens[:at]) in ("fold", "scan"):
         advice = "a state is one name without a type, as in `v = Zr(0)`; several values make a record"
-    if token.type in ("COLON", "_COMMA") and _slices_two_axes(tokens[: at + 1]):
+    bracketed = _since_open_bracket(tokens[: at + 1])
+    if token.type == "COLON" and bracketed.count("COLON") == 2:
+        advice = "a slice has no step: `a[::2]` is `[a[2 * i] for i in range((len(a) + 1) // 2)]`"
+    if token.type in ("COLON", "_COMMA") and {"COLON", "_COMMA"} <= set(bracketed):
         advice = "a slice takes whole rows, as in `A[:k]`, and a column is `transpose(A)[j]`"
     if tokens[0].type == "HASH" and token.type == "COLON":
         advice = "a hash lists types without names, as in `hash H(Bytes, GT) -> Zr`"
@@ -72,10 +75,10 @@ def _innermost_call(tokens: Sequence[Token]) -> str:
     return callees[-1]
 
 
-def _slices_two_axes(tokens: Sequence[Token]) -> bool:
-    """Whether the last `[` is still open, and has both a colon and a comma after it."""
+def _since_open_bracket(tokens: Sequence[Token]) -> list[str]:
+    """The kinds of the tokens after the last `[`, if it is still open."""
     kinds = list(takewhile(lambda kind: kind != "LSQB", (token.type for token in reversed(tokens))))
-    return len(kinds) < len(tokens) and {"COLON", "_COMMA"} <= set(kinds) and "RSQB" not in kinds
+    return kinds if len(kinds) < len(tokens) and "RSQB" not in kinds else []
 
 
 def _used_as_name(word: Token, token: Token, previous: Token, expected: Collection[str]) -> bool:
