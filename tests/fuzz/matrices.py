@@ -22,11 +22,6 @@ def _entry_and_rank(type):
     return type, 0
 
 
-def _factor(number, shape):
-    """An Int cannot multiply a written list of one item."""
-    return f"Zr({number})" if shape[:1] == ("1",) else number
-
-
 class _Forms:
     """A shape has a text for each length. The lengths of an operation's operands agree, but for a slip."""
 
@@ -81,18 +76,18 @@ class _Forms:
             (1 * (entry in GROUPS), lambda: f"{of(entry)}^{of('Zr', *shape)}"),
             (2 * (len(shape) == 2), lambda: f"transpose({of(entry, *shape[::-1])})"),
             (1, lambda: self._summed(entry, shape, depth, public)),
-            (2 * bool(shape), lambda: self._chosen(of(entry, *shape), of(entry, *shape), shape)),
+            (2 * bool(shape), lambda: self._chosen(of(entry, *shape), of(entry, *shape))),
             (4 * bool(shape), lambda: self._blocks(entry, shape, of)),
             (3 * (entry == "Zr"), lambda: self._of_scalars(shape, of)),
         ]
         return f"({self.pick(ways)()})"
 
-    def _chosen(self, a, b, shape):
+    def _chosen(self, a, b):
         state, index, bit = self.name(), self.name(), f"({self.of('Int', 0)}) % 2"
         forms = [
             f"{a} if {bit} == 0 else {b}",
             f"[{a}, {b}][{bit}]",
-            f"fold({state} = {a}, {state} + {_factor(index, shape)} * {b} for {index} in 1..2)",
+            f"fold({state} = {a}, {state} + {index} * {b} for {index} in 1..2)",
         ]
         return self.rng.choice(forms)
 
@@ -102,7 +97,7 @@ class _Forms:
         ways = [
             (2, f"({blocks})[1:]"),
             (1, f"({blocks})[:{length}]"),
-            (1, f"concat(Zr({index}) * {of(entry, '1', *rest)} for {index} in range({length}))"),
+            (1, f"concat({index} * {of(entry, '1', *rest)} for {index} in range({length}))"),
             (6 * (length == "2"), f"{of(entry, '1', *rest)} ++ {of(entry, '1', *rest)}"),
             (6 * (length == "3"), f"{of(entry, '2', *rest)} ++ {of(entry, '1', *rest)}"),
         ]
@@ -123,8 +118,8 @@ class _Forms:
         return f"[{item}{'' if rest else f' * ({index} + 2)'} for {index} in range({length})]"
 
     def _summed(self, entry, shape, depth, public):
-        index, term = self.name(), self.array(entry, shape, depth - 1, public)
-        return f"sum({_factor(index, shape)} * {term} for {index} in 1..2)"
+        index = self.name()
+        return f"sum({index} * {self.array(entry, shape, depth - 1, public)} for {index} in 1..2)"
 
     def _of_scalars(self, shape, of):
         n = self._length()

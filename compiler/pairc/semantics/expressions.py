@@ -235,8 +235,7 @@ class Expressions(ABC):
         for at, (operator, right) in enumerate(zip(node.operators, others, strict=True), 1):
             span = Span(node.span.source, node.span.start, node.operands[at].span.end)
             if operator == "*":
-                written = node.operands[0] if at == 1 else None, node.operands[at]
-                _refuse_repetition(written, (left, right), span)
+                _refuse_repetition(node.operands[0] if at == 1 else None, node.operands[at], right, span)
             if factors and not isinstance(right.type, t.Group):
                 left, factors = ir.Mul(tuple(factors), type=left.type, span=left.span), []
             left = matrices.binary(self.binder, operator, left, right, span)
@@ -351,21 +350,20 @@ def _single(value: ir.Expr) -> ir.Expr:
     return value
 
 
-def _refuse_repetition(written: Sequence[tree.Expr | None], factors: Sequence[ir.Expr], span: Span) -> None:
+def _refuse_repetition(left: tree.Expr | None, right: tree.Expr, times: ir.Expr, span: Span) -> None:
     """Python's `[x] * n` would be a multiple of a vector here. None stands for a product of several."""
-    bare = [node and tree.bare(node) for node in written]
-    for items, times, factor in zip(reversed(bare), bare, factors, strict=True):
-        if (
-            isinstance(items, tree.ListOf)
-            and len(items.items) == 1
-            and (
-                factor.type is t.INT
-                or (isinstance(times, tree.Power) and times.base.span.text == "2")
-                or items.items[0].span.text == "0"
-            )
-        ):
-            advice = "n zeros are `[0 for i in range(n)]`, and a multiple of a vector is `Zr(n) * [x]`"
-            raise error("`*` does not repeat a list", span, help=advice)
+
+    def only_item(node: tree.Expr | None) -> str | None:
+        listed = node and tree.bare(node)
+        return (
+            listed.items[0].span.text if isinstance(listed, tree.ListOf) and len(listed.items) == 1 else None
+        )
+
+    power = tree.bare(right)
+    is_count = times.type is t.INT or (isinstance(power, tree.Power) and power.base.span.text == "2")
+    if (only_item(left) and is_count) or "0" in (only_item(left), only_item(right)):
+        advice = "n zeros are `[0 for i in range(n)]`, and a multiple of a vector is `n * [x]`"
+        raise error("`*` does not repeat a list", span, help=advice)
 
 
 def _item_of(hint: t.Type | None) -> t.Type | None:
