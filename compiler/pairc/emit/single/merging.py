@@ -66,6 +66,7 @@ def _rank(path: str) -> tuple[bool, bool, bool, str]:
 
 class _Merger:
     def __init__(self, scheme: str, header: str, pieces: list[Piece], exported: Collection[str]) -> None:
+        self._scheme = scheme
         self._read = [_Read(piece, declarations(_c_of(piece))) for piece in pieces]
         public, used = declarations(header), words(header).union(*(words(each.text) for each in pieces))
         shared = [public, *(each.declared for each in self._read if each.piece.is_shared)]
@@ -102,7 +103,8 @@ class _Merger:
         prefix = re.sub(r"\W", "_", PurePosixPath(piece.path).stem) + "_"
         if piece.path.endswith(".S"):
             text = re.sub(r"\bpairc_\w+", lambda found: names.get(found[0], found[0]), piece.text)
-            text = assembly.as_c(text, {*self._macros, *declared.macros}, f"pairc_{prefix}")
+            # Link-time optimisation assembles the labels of all schemes together.
+            text = assembly.as_c(text, {*self._macros, *declared.macros}, _own_symbol(self._scheme, prefix))
         else:
             names |= self._private_names(piece, declared, prefix)
             text = renamed(piece.text, names)
