@@ -40,7 +40,7 @@ static pairc_mask number_decode(word *out, const uint8_t *in, const modulus *m) 
 /* Big-endian bytes of any length, by Horner's rule in R. */
 INLINE void number_reduce(word *out, const uint8_t *in, size_t len, const modulus *m) {
     size_t whole = 8 * m->limbs, take = len ? (len - 1) % whole + 1 : 0;
-    word sum[MOST_LIMBS], piece[MOST_LIMBS];
+    word sum[MOST_LIMBS], piece[MOST_LIMBS] = {0};
     limbs_from_bytes(piece, m->limbs, in, take);
     number_from_integer(sum, piece, m);
     for (; take < len; take += whole) {
