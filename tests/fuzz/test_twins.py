@@ -3,15 +3,13 @@
 import pytest
 from fuzz.oracle import check_on_exponents, saved, seeds
 from fuzz.twins import twin_specs
-from pairc.evaluate import Exponents, Interpreter, run_test
 from pairc.lower.compilation import Options
 from support.reports import analysis_of
-from support.running import SEED, compiled
+from support.running import compiled, transcript_on_exponents
 
 
 def outcome(compilation):
-    interpreter = Interpreter(compilation.program, Exponents(compilation.curve))
-    return run_test(interpreter, compilation.program.tests["once"], SEED)
+    return transcript_on_exponents(compilation, compilation.program, "once")
 
 
 @pytest.mark.parametrize("seed", seeds(quick=4, share=2))

@@ -1,11 +1,12 @@
 """A matrix scheme takes no more pairings and multiplications than the same scheme written out by hand."""
 
+from functools import partial
+
 import pytest
-from pairc.evaluate import Exponents, Interpreter, run_test
 from pairc.ir.nodes import Repetition
 from pairc.ir.printer import show
 from support.reports import work_of_calls
-from support.running import SEED, compiled
+from support.running import compiled, transcript_on_exponents
 
 PRELUDE = """scheme counted
 public key Fixed { P, Q: G1[3, 2], R: G2[2, 2], t: GT[3, 2] }
@@ -542,9 +543,7 @@ def counts(compilation):
     return work_of_calls(compilation)["f"]
 
 
-def outcome(compilation, program):
-    interpreter = Interpreter(program, Exponents(compilation.curve))
-    return run_test(interpreter, compilation.written.tests["once"], SEED)
+outcome = partial(transcript_on_exponents, test="once")
 
 
 @pytest.mark.parametrize("name", [*CASES, *(pytest.param(x, marks=pytest.mark.exhaustive) for x in VARIANTS)])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from pairc.emit.parts import parts_of
-from pairc.evaluate import Interpreter, RealCurve, run_test
+from pairc.evaluate import Exponents, Interpreter, RealCurve, run_test
 from pairc.kernels import backends_here
 from pairc.lower.compilation import Options, compile_program
 from pairc.semantics import load, load_text
@@ -52,6 +52,11 @@ def reference_transcripts(compilation, seed=SEED):
     """What the textbook interpreter gives for the spec as it is written."""
     program, algebra = compilation.written, RealCurve(compilation.curve)
     return {name: run_test(Interpreter(program, algebra), test, seed) for name, test in program.tests.items()}
+
+
+def transcript_on_exponents(compilation, program, test):
+    """What one of the compilation's programs gives for a test as it is written."""
+    return run_test(Interpreter(program, Exponents(compilation.curve)), compilation.written.tests[test], SEED)
 
 
 @cache

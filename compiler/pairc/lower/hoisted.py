@@ -42,6 +42,8 @@ def with_equal_values_shared(algorithms: Mapping[str, Algorithm]) -> dict[str, A
             meanings[node.label].add((key.type, node.type, nameless(_relabelled(value, lambda _: ""), key)))
     first: dict[frozenset[Hashable], str] = {}
     labels = {label: first.setdefault(frozenset(each), label) for label, each in meanings.items()}
+    if len(first) == len(labels):
+        return dict(algorithms)
     return {
         name: replace(each, body=cast(n.Block, _relabelled(each.body, lambda old: labels.get(old, old))))
         for name, each in algorithms.items()

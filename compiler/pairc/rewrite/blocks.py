@@ -14,7 +14,7 @@ from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, replaced, substitute
 from pairc.ir.types import BOOL, INT, List, Set
 from pairc.rewrite.entries import MEASURES, is_formula, lists_powers
-from pairc.rewrite.factors import LARGEST_PRODUCT, collected, loop_over, named, size
+from pairc.rewrite.factors import LARGEST_PRODUCT, collected, loop_over, named, named_in, size
 from pairc.rewrite.logarithms import Lifted, lifted, lifted_variables, rearranged_operands
 
 _Test = Callable[[n.Expr, Sequence[n.Expr], Mapping[n.Var, Lifted]], bool]
@@ -220,9 +220,7 @@ def _sliced(node: n.Expr, parts: Sequence[_Part], *ends: n.Expr) -> n.Expr:
     statements: list[n.Let] = []
 
     def name(value: n.Expr) -> n.Expr:
-        binding, atom = named("block" if value.type == node.type else "end", value)
-        statements.extend(binding)
-        return atom
+        return named_in(statements, "block" if value.type == node.type else "end", value)
 
     ends, pieces = tuple(map(name, ends)), []
     for part in parts[:-1]:

@@ -14,7 +14,7 @@ from pairc.ir.facts import is_fixed
 from pairc.ir.ops import Op
 from pairc.ir.scope import duplicate, is_atom, replaced, substitute
 from pairc.ir.types import BOOL, GT, INT, G, Group, List, innermost, is_array
-from pairc.rewrite.factors import LARGEST_PRODUCT, by_keys, leaves, named, raised, size, works_in_a_group
+from pairc.rewrite.factors import LARGEST_PRODUCT, by_keys, leaves, named_in, raised, size, works_in_a_group
 from pairc.rewrite.guards import is_constant_work
 from pairc.rewrite.merge_powers import merge_bases
 
@@ -132,9 +132,8 @@ def measured_by_formula(node: n.Expr, let: n.Let) -> n.Expr | None:
     with suppress(_StillNeeded):
         inliner = _Inliner(cast(n.Var, let.var), let.value)
         number = cast(n.Expr, inliner.visit(node, frozenset()))
-        return (
-            number if is_constant_work(number) and not (inliner.reads or works_in_a_group(number)) else None
-        )
+        if is_constant_work(number) and not (inliner.reads or works_in_a_group(number)):
+            return number
     return None
 
 
@@ -147,12 +146,6 @@ def _differ(a: Sequence[n.Expr], b: Sequence[n.Expr]) -> bool:
 def _sliced(table: n.Collect, like: n.Apply, ends: Sequence[n.Expr]) -> n.Expr:
     """The formula on the same slice of each list that it reads, all of which are as long as it is."""
     loop, statements = table.loop, list[n.Let]()
-
-    def name(value: n.Expr) -> n.Expr:
-        binding, atom = named("part", value)
-        statements.extend(binding)
-        return atom
-
     entries = (x for x in table.body.walk() if isinstance(x, n.Apply) and x.op is Op.ENTRY)
     lists = dict.fromkeys(
         x.args[0] for x in entries if x.args[1] == loop.key and x.args[0].free <= table.free
@@ -160,8 +153,8 @@ def _sliced(table: n.Collect, like: n.Apply, ends: Sequence[n.Expr]) -> n.Expr:
     unindexed = replaced(table.body, {build.entry(x, loop.key): build.entry(x, _ZERO) for x in lists})
     if not (lists and lists_powers(table) and unindexed.free.isdisjoint(loop.bound)):
         raise _StillNeeded
-    ends = [name(end) for end in ends]
-    parts = [name(replace(like, args=(items, *ends), type=items.type)) for items in lists]
+    ends = [named_in(statements, "part", end) for end in ends]
+    parts = [named_in(statements, "part", replace(like, args=(x, *ends), type=x.type)) for x in lists]
     moved = {build.entry(x, loop.key): build.entry(y, loop.key) for x, y in zip(lists, parts, strict=True)}
     sliced = replace(table, loop=by_keys(loop, parts[0]), body=replaced(table.body, moved))
     return build.block(statements, duplicate(sliced))

@@ -112,6 +112,13 @@ def named(name: str, value: Expr) -> tuple[list[Let], Expr]:
     return [Let(var, value, span=value.span)], var
 
 
+def named_in(statements: list[Let], name: str, value: Expr) -> Expr:
+    """An atom for the value. Appends the statement that it needs, if any."""
+    binding, atom = named(name, value)
+    statements += binding
+    return atom
+
+
 def in_type(value: Expr, type: Type) -> Expr:
     """`G` and `G1` stand for each other only through a variable, since a declared group is a constraint."""
     var = replace(build.variable("declared", value), type=type)

@@ -11,7 +11,7 @@ from pairc.ir.ops import Op
 from pairc.ir.scope import binders, duplicate, replaced
 from pairc.ir.types import BOOL, INT
 from pairc.rewrite.entries import MEASURES, innermost_formula, is_formula, measured_by_formula
-from pairc.rewrite.factors import named, works_in_a_group
+from pairc.rewrite.factors import named, named_in
 
 
 def name_selected(node: n.Expr) -> Iterator[n.Expr]:
@@ -39,8 +39,7 @@ def skip_unselected(node: n.Expr) -> Iterator[n.Expr]:
 
 
 def _may_skip(let: n.Let) -> bool:
-    entry = innermost_formula(let.value)
-    return is_formula(let) and isinstance(entry, n.Pow | n.Mul | n.Prod | n.Pair) and works_in_a_group(entry)
+    return is_formula(let) and isinstance(innermost_formula(let.value), n.Pow | n.Mul | n.Prod | n.Pair)
 
 
 def _selections(var: n.Var, node: n.Node, is_sure: bool) -> Iterator[n.Apply | None]:
@@ -70,9 +69,7 @@ def _skipping(let: n.Let, selections: list[n.Apply | None], unbound: set[n.Var])
         for end in selection.args[1:]:
             if (number := measured_by_formula(end, let)) is None:
                 return None
-            binding, atom = named("end", duplicate(number))
-            statements += binding
-            ends.append(atom)
+            ends.append(named_in(statements, "end", duplicate(number)))
         tests.append(_is_within(rows.loop.key, *ends))
     if not tests:
         return None
